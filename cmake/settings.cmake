@@ -1,0 +1,39 @@
+# Compiler settings, and the helper that every folder builds its library with.
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installed one, so that programs find each other in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CLSHIM_PRIVATE_DIR lib/clshim)
+
+if(NOT CLSHIM_DEVELOP)
+    # Most of the compiler's and the linter's time goes into headers, so files are read in batches.
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+endif()
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CLSHIM_WERROR}>:-Werror>)
+if(CLSHIM_SANITIZE)
+    add_compile_options(-fsanitize=${CLSHIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${CLSHIM_SANITIZE})
+endif()
+
+# clshim_library(NAME FOLDER...): a static library of the C++ files in those folders.
+function(clshim_library name)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC clshim_base)
+    add_dependencies(${name} clshim_generated)
+endfunction()

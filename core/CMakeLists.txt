@@ -1,0 +1,18 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(GLOB generator ${PROJECT_SOURCE_DIR}/scripts/apigen/*.py)
+set(tables ids.hpp calls.hpp signatures.hpp entries.inc header_checks.inc enumerators.inc
+           queries.inc symbols.map)
+list(TRANSFORM tables PREPEND ${generated}/)
+add_custom_command(
+    OUTPUT ${generated}/stamp
+    BYPRODUCTS ${tables}
+    COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/generate_api.py
+            ${CMAKE_CURRENT_SOURCE_DIR}/api ${OpenCL_INCLUDE_DIR} ${generated}
+    COMMAND ${CMAKE_COMMAND} -E touch ${generated}/stamp
+    DEPENDS api/functions.txt api/types.txt api/queries.txt ${generator}
+            ${PROJECT_SOURCE_DIR}/scripts/generate_api.py ${OpenCL_INCLUDE_DIR}/CL/cl_icd.h
+    COMMENT "Generating the API tables"
+    VERBATIM)
+add_custom_target(clshim_generated DEPENDS ${generated}/stamp)
+
+clshim_library(clshim_core api frontend model profile settings support)

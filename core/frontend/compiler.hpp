@@ -1,0 +1,40 @@
+// Reads OpenCL C with Clang, in a child process. Nothing here throws, and any thread may call it.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/frontend/module.hpp"
+#include "core/profile/device_info.hpp"
+
+namespace clshim::frontend {
+
+struct Header {
+    std::string name;
+    std::string text;
+};
+
+struct Outcome {
+    // What the OpenCL call should return. CL_COMPILER_NOT_AVAILABLE means that the front end itself
+    // could not run, and the log then says what to install.
+    cl_int status = CL_SUCCESS;
+    std::string log;
+    std::shared_ptr<const Module> module; // Null on failure.
+};
+
+Outcome build(const profile::DeviceInfo& device, std::string_view source, std::string_view options);
+Outcome compile(const profile::DeviceInfo& device, std::string_view source,
+                std::string_view options, std::span<const Header> headers);
+Outcome link(const profile::DeviceInfo& device,
+             std::span<const std::shared_ptr<const Module>> inputs, std::string_view options);
+// clBuildProgram on a program that came from a binary.
+Outcome build(const profile::DeviceInfo& device, const std::shared_ptr<const Module>& binary,
+              std::string_view options);
+
+// The stub device's program binary.
+std::string save_binary(const profile::DeviceInfo& device, const Module& module);
+// Null if the bytes are damaged, or are another driver's or another device's.
+std::shared_ptr<const Module> load_binary(const profile::DeviceInfo& device,
+                                          std::string_view bytes);
+
+} // namespace clshim::frontend

@@ -1,0 +1,45 @@
+// A device as data: what it and its platform answer, and what queries do not tell.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/api/opencl.hpp"
+
+namespace clshim::profile {
+
+// The bytes that clGet*Info returns for each param_name; text includes its final NUL.
+using Answers = std::map<cl_uint, std::string>;
+
+struct ImageFormats {
+    cl_mem_object_type image_type;
+    // One of CL_MEM_READ_ONLY, _WRITE_ONLY, _READ_WRITE and _KERNEL_READ_AND_WRITE.
+    cl_mem_flags access;
+    std::vector<cl_image_format> formats;
+};
+
+struct Profile {
+    std::string name;
+    std::string source; // Where the figures come from.
+    Answers platform;
+    // Without the answers that belong to an object: its platform, parent, partition type and count.
+    Answers device;
+    std::vector<ImageFormats> image_formats;
+    std::size_t kernel_work_group_size = 0;
+    std::size_t kernel_work_group_multiple = 0;
+    std::string compiler_target; // A Clang triple; empty for portable SPIR.
+    // Rules that the real driver is known not to enforce. They warn, and the call succeeds.
+    std::set<std::string, std::less<>> tolerated_rules;
+    std::set<cl_uint> defaulted;       // Queries whose answer the source lacked.
+    std::vector<std::string> withheld; // Extensions and features that the stub device lacks.
+};
+
+inline constexpr std::string_view default_profile = "generic-gpu";
+
+// The devices of a built-in name, a profile file or clinfo's output, as the mock presents them.
+// Throws Error.
+std::vector<Profile> load(const std::string& name_or_path);
+
+} // namespace clshim::profile

@@ -1,0 +1,37 @@
+#include "core/support/layout.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <filesystem>
+
+namespace clshim::layout {
+namespace {
+
+// Every module sits directly in PREFIX/bin or PREFIX/lib.
+std::filesystem::path prefix() {
+    return std::filesystem::path(this_module()).parent_path().parent_path();
+}
+
+} // namespace
+
+std::string this_module() {
+    static const auto* const path = [] {
+        Dl_info info{};
+        link_map* module = nullptr;
+        dladdr1(reinterpret_cast<void*>(&this_module), &info, reinterpret_cast<void**>(&module),
+                RTLD_DL_LINKMAP);
+        const bool is_program = module->l_name[0] == '\0';
+        return new std::string(
+            std::filesystem::weakly_canonical(is_program ? "/proc/self/exe" : module->l_name));
+    }();
+    return *path;
+}
+
+std::string library() { return prefix() / "lib/libclshim.so"; }
+
+std::string loader_alias_directory() { return private_file("loader"); }
+
+std::string private_file(std::string_view name) { return prefix() / "lib/clshim" / name; }
+
+} // namespace clshim::layout

@@ -1,0 +1,1 @@
+"""Turns the API description in core/api into C++ tables."""
