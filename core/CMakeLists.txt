@@ -15,4 +15,14 @@ add_custom_command(
     VERBATIM)
 add_custom_target(clshim_generated DEPENDS ${generated}/stamp)
 
+# The built-in profiles are part of the library, so that it needs no file at run time.
+file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.profile)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
+foreach(profile ${profiles})
+    cmake_path(GET profile STEM LAST_ONLY name)
+    file(READ ${profile} text)
+    string(APPEND profile_rows "{\"${name}\", R\"profile(${text})profile\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/profiles.inc CONTENT "@profile_rows@" @ONLY)
+
 clshim_library(clshim_core api frontend model profile settings support)

@@ -36,6 +36,10 @@ struct Profile {
     std::vector<std::string> withheld; // Extensions and features that the stub device lacks.
 };
 
+// In Profile::defaulted, this stands for the image formats, and CL_KERNEL_WORK_GROUP_SIZE and
+// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE for the two limits of a kernel.
+inline constexpr cl_uint image_formats_key = CL_IMAGE_FORMAT;
+
 inline constexpr std::string_view default_profile = "generic-gpu";
 
 // The devices of a built-in name, a profile file or clinfo's output, as the mock presents them.
