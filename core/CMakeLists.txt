@@ -26,3 +26,13 @@ endforeach()
 file(CONFIGURE OUTPUT ${generated}/profiles.inc CONTENT "@profile_rows@" @ONLY)
 
 clshim_library(clshim_core api frontend model profile settings support)
+
+# The library runs this program to read kernels, so whatever links the library needs it too.
+file(GLOB reader_sources CONFIGURE_DEPENDS frontend/reader/*.cpp)
+add_executable(clshim-compile ${reader_sources} frontend/encoding.cpp frontend/module.cpp
+               support/files.cpp support/process.cpp support/text.cpp)
+target_link_libraries(clshim-compile PRIVATE clshim_base)
+set_target_properties(clshim-compile PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CLSHIM_PRIVATE_DIR})
+add_dependencies(clshim_core clshim-compile)
+install(TARGETS clshim-compile DESTINATION ${CLSHIM_PRIVATE_DIR})

@@ -31,6 +31,16 @@ Outcome link(const profile::DeviceInfo& device,
 Outcome build(const profile::DeviceInfo& device, const std::shared_ptr<const Module>& binary,
               std::string_view options);
 
+// Module::digest without running Clang, for any source and options. The two differ only where a
+// macro names an included file, which this cannot follow.
+std::string source_digest(std::string_view source, std::string_view options,
+                          std::span<const Header> headers = {});
+// The digest of what link() makes of modules with these digests.
+std::string link_digest(std::span<const std::string> inputs, std::string_view options);
+
+// The Clang that builds would try first; empty if there is none.
+std::string clang_path();
+
 // The stub device's program binary.
 std::string save_binary(const profile::DeviceInfo& device, const Module& module);
 // Null if the bytes are damaged, or are another driver's or another device's.

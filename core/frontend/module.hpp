@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,11 +44,18 @@ struct Module {
     std::vector<KernelInfo> kernels; // In source order.
     std::vector<std::string> defined;
     std::vector<std::string> undefined;
+    std::vector<std::string> weak; // Defined, but other units may define them too.
+    // "file:line" of a function's definition, or of an undefined symbol's first use.
+    std::map<std::string, std::string> locations;
+    bool argument_info = false; // Whether it was compiled with -cl-kernel-arg-info.
     std::size_t global_variable_size = 0;
     // Of the source, every file that it includes and the options; not of the device or of paths.
     std::string digest;
 
     const KernelInfo* find_kernel(std::string_view name) const;
 };
+
+// The name that the source gives a symbol, which for an overloaded function is mangled.
+std::string_view source_name(std::string_view symbol);
 
 } // namespace clshim::frontend

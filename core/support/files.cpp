@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "core/support/error.hpp"
+#include "core/support/text.hpp"
 
 namespace clshim {
 namespace {
@@ -84,9 +85,7 @@ std::string read_file(const std::string& path, std::size_t limit) {
 }
 
 std::string read_text_file(const std::string& path, std::size_t limit) {
-    std::string text = read_file(path, limit);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return text;
+    return std::string(without_byte_order_mark(read_file(path, limit)));
 }
 
 void replace_file(const std::string& path, std::string_view content) {

@@ -9,6 +9,7 @@ namespace clshim {
 // The non-empty runs between any of the separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = " \t\r\n");
 std::string_view trim(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 std::string lowercase(std::string_view text);
 
 // "a, b or c"

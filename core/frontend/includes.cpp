@@ -1,0 +1,160 @@
+#include "core/frontend/includes.hpp"
+
+#include <sys/stat.h>
+
+#include <climits>
+#include <deque>
+#include <filesystem>
+
+#include "core/frontend/encoding.hpp"
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
+#include "core/support/text.hpp"
+
+namespace clshim::frontend {
+namespace {
+
+std::string hash_of_text(std::string_view text) {
+    text = without_byte_order_mark(text);
+    if (text.find('\r') == std::string_view::npos) return content_hash(text);
+    std::string plain;
+    for (std::size_t i = 0; i < text.size(); ++i)
+        if (!text.substr(i).starts_with("\r\n")) plain += text[i];
+    return content_hash(plain);
+}
+
+std::optional<std::string> read_header(const std::string& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    try {
+        return read_file(path, source_size_limit);
+    } catch (const Error&) {
+        return std::nullopt; // Clang reports it, if the file is really needed.
+    }
+}
+
+std::string directory_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
+
+std::string normal_path(const std::string& path) {
+    return std::filesystem::path(path).lexically_normal();
+}
+
+// The name, after its opening " or <, if the word "include" at `at` is a directive's.
+std::string_view included_name(std::string_view text, std::size_t at, std::size_t end) {
+    const std::size_t before = text.substr(0, at).find_last_not_of(" \t");
+    const std::size_t open = text.find_first_not_of(" \t", end);
+    if (before == std::string_view::npos || text[before] != '#') return {};
+    if (open == std::string_view::npos || (text[open] != '"' && text[open] != '<')) return {};
+    const std::string_view rest = text.substr(open, PATH_MAX);
+    return rest.substr(0, rest.find_first_of("\">\n", 1));
+}
+
+class IncludeScanner {
+public:
+    IncludeScanner(std::span<const std::string> directories, std::span<const Header> headers)
+        : directories_(directories) {
+        // Of two headers with one name, the specification takes the first.
+        for (const Header& header : headers)
+            embedded_.emplace(normal_path(embedded_path(header)), &header.text);
+    }
+
+    Includes scan(std::string_view source) && {
+        std::string hashes = hash_of_text(source);
+        scan_text(source, "");
+        for (; !pending_.empty(); pending_.pop_front()) {
+            const auto& [path, text] = pending_.front();
+            hashes += found_.hashes[path] = hash_of_text(text);
+            scan_text(text, directory_of(path));
+        }
+        found_.text_digest = content_hash(hashes);
+        return std::move(found_);
+    }
+
+private:
+    void scan_text(std::string_view text, const std::string& own_directory) {
+        constexpr std::string_view word = "include";
+        for (auto at = text.find(word); at != text.npos; at = text.find(word, at + 1)) {
+            found_.probes |= text.substr(0, at).ends_with("__has_");
+            const std::string_view name = included_name(text, at, at + word.size());
+            if (name.size() > 1)
+                resolve(std::string(name.substr(1)), name[0] == '"' ? own_directory : "");
+        }
+    }
+
+    void resolve(const std::string& name, const std::string& first_directory) {
+        if (name.starts_with('/')) {
+            visit(name);
+            return;
+        }
+        if (!first_directory.empty() && visit(first_directory + name)) return;
+        for (const std::string& directory : directories_)
+            if (visit(directory + name)) return;
+    }
+
+    // Whether the file exists.
+    bool visit(const std::string& path) {
+        const auto [entry, is_new] = exists_.emplace(normal_path(path), false);
+        if (!is_new) return entry->second;
+        const auto embedded = embedded_.find(entry->first);
+        auto text = embedded != embedded_.end() ? *embedded->second : read_header(path);
+        entry->second = text.has_value();
+        if (text) pending_.emplace_back(path, std::move(*text));
+        return entry->second;
+    }
+
+    std::span<const std::string> directories_;
+    std::map<std::string, const std::string*> embedded_;
+    std::map<std::string, bool> exists_;
+    std::deque<std::pair<std::string, std::string>> pending_;
+    Includes found_;
+};
+
+} // namespace
+
+std::vector<std::string> search_path(const BuildOptions& options, bool has_embedded_headers) {
+    std::vector<std::string> directories;
+    if (has_embedded_headers) directories.emplace_back(embedded_directory);
+    for (std::string directory : options.include_directories) {
+        // Clang gives a meaning to "-I-" and to "-I=".
+        if (directory.starts_with('-') || directory.starts_with('=')) directory.insert(0, "./");
+        directories.push_back(directory.ends_with('/') ? directory : directory + '/');
+    }
+    directories.emplace_back("./");
+    return directories;
+}
+
+Includes scan_includes(std::string_view source, std::span<const std::string> directories,
+                       std::span<const Header> headers) {
+    return IncludeScanner(directories, headers).scan(source);
+}
+
+std::string hash_of_file(const std::string& path) {
+    const std::optional<std::string> text = read_header(path);
+    return text ? hash_of_text(*text) : "";
+}
+
+std::map<std::string, std::string> unscanned_files(const Includes& scanned,
+                                                   std::span<const std::string> read,
+                                                   std::span<const std::string> directories) {
+    std::set<std::string> known;
+    for (const auto& [path, hash] : scanned.hashes) known.insert(normal_path(path));
+    std::set<std::string> places(directories.begin(), directories.end());
+    for (const std::string& path : read) places.insert(directory_of(path));
+
+    std::map<std::string, std::string> files;
+    const auto add = [&](const std::string& path) {
+        if (!files.contains(path)) files.emplace(path, hash_of_file(path));
+    };
+    for (const std::string& path : read) {
+        if (known.contains(normal_path(path))) continue;
+        add(path);
+        // Clang does not say how the name was spelt, so each possible spelling is watched.
+        for (const std::string& found_in : places) {
+            if (!path.starts_with(found_in)) continue;
+            for (const std::string& place : places) add(place + path.substr(found_in.size()));
+        }
+    }
+    return files;
+}
+
+} // namespace clshim::frontend
