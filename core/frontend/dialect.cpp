@@ -153,13 +153,17 @@ Job job_for(const DeviceInfo& device, const BuildOptions& options) {
     const cl_version language = language_version(device, options);
     const cl_version known_to_clang = std::min(language, version(3, 0));
     Job job;
-    job.arguments = {"-triple", target_triple(device),
+    const std::string triple = target_triple(device);
+    job.arguments = {"-triple", triple,
                      is_cxx(options)
                          ? "-cl-std=" + options.language
                          : fmt::format("-cl-std=CL{}.{}", CL_VERSION_MAJOR(known_to_clang),
                                        CL_VERSION_MINOR(known_to_clang))};
     add_capabilities(job, capability_macros(device, language));
     add_device_macros(job, device, language);
+    if (!triple.starts_with("spir")) job.arguments.emplace_back("-Dasm=__asm__");
+    // Older versions give this warning for any constant condition in OpenCL C.
+    job.arguments.emplace_back("-Wno-constant-logical-operand");
     // An error since Clang 15, but a warning in the compilers that drivers ship.
     if (!options.warnings_are_errors) job.arguments.emplace_back("-Wno-error=int-conversion");
     job.arguments.insert(job.arguments.end(), options.clang_flags.begin(),

@@ -22,7 +22,7 @@ constexpr std::string_view fixed_arguments =
     "-cc1 -x cl -finclude-default-header -nostdsysteminc -cl-kernel-arg-info -O1 "
     "-disable-llvm-passes -disable-llvm-verifier -disable-free -discard-value-names "
     "-debug-info-kind=line-tables-only -fdebug-compilation-dir=. -ferror-limit 100 "
-    "-sys-header-deps -header-include-file - -emit-llvm-bc -o - /proc/self/fd/0";
+    "-sys-header-deps -header-include-file /proc/self/fd/1 -emit-llvm-bc -o - /proc/self/fd/0";
 constexpr std::string_view bitcode_mark = "BC\xC0\xDE";
 constexpr std::string_view base_header = "/opencl-c-base.h";
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/frontend/encoding.hpp"
 #include "core/frontend/includes.hpp"
@@ -43,7 +44,7 @@ bool may_overload(const Job& job, const ClangOutput& output) {
     const auto overloads = [](std::string_view text) { return mentions(text, "overloadable"); };
     return overloads(job.source) || std::ranges::any_of(job.headers, overloads, &Header::text) ||
            std::ranges::any_of(output.included, [&](const std::string& path) {
-               return access(path.c_str(), R_OK) == 0 && !path.starts_with("/dev/") &&
+               return std::filesystem::is_regular_file(path) &&
                       overloads(read_file(path, source_size_limit));
            });
 }
