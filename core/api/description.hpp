@@ -99,6 +99,8 @@ struct Signature {
     std::int8_t wait_list_param;
     std::int8_t event_param;
     std::int8_t param_name_param;
+    std::int8_t counted_param;   // An output array whose count goes to another parameter.
+    std::uint32_t handle_params; // A bit for each parameter that is one handle.
 
     constexpr bool returns_status() const { return result.type.meaning == Meaning::status; }
     constexpr int index_of(std::string_view param) const {

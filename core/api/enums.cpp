@@ -41,6 +41,23 @@ std::string enum_text(std::int64_t value, Group group) {
 
 std::string status_text(cl_int status) { return enum_text(status, Group::status); }
 
+cl_int invalid_handle_status(Kind kind) {
+    constexpr std::array<cl_int, 13> by_kind{CL_INVALID_VALUE,
+                                             CL_INVALID_PLATFORM,
+                                             CL_INVALID_DEVICE,
+                                             CL_INVALID_CONTEXT,
+                                             CL_INVALID_COMMAND_QUEUE,
+                                             CL_INVALID_MEM_OBJECT,
+                                             CL_INVALID_SAMPLER,
+                                             CL_INVALID_PROGRAM,
+                                             CL_INVALID_KERNEL,
+                                             CL_INVALID_EVENT,
+                                             CL_INVALID_SEMAPHORE_KHR,
+                                             CL_INVALID_COMMAND_BUFFER_KHR,
+                                             CL_INVALID_MUTABLE_COMMAND_KHR};
+    return by_kind[static_cast<std::size_t>(kind)];
+}
+
 std::string bits_text(std::uint64_t bits, Group group) {
     std::string text;
     const auto add = [&](std::string_view part) {

@@ -34,6 +34,9 @@ std::string status_text(cl_int status);
 // "CL_MEM_READ_ONLY|CL_MEM_COPY_HOST_PTR|0x8000"; "0" for no bits.
 std::string bits_text(std::uint64_t bits, Group group);
 
+// The status for a handle that is no object of this kind.
+cl_int invalid_handle_status(Kind kind);
+
 // Calls `visit` with the name of each set bit, and returns the bits that have none.
 template <class Visit>
 std::uint64_t visit_bits(std::uint64_t bits, Group group, Visit visit) {

@@ -34,6 +34,10 @@ class Param:
         return max(0, self.stars - (self.type.c_type == "void" and self.type.meaning == "address"))
 
     @property
+    def is_handle(self) -> bool:
+        return self.type.meaning == "handle" and self.stars == 0
+
+    @property
     def output(self) -> bool:
         return self.depth > 0 and not self.const and not self.forced_input
 

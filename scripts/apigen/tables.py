@@ -66,7 +66,7 @@ def calls(functions: list[Function]) -> Iterator[str]:
         yield f"    using Function = {_c_signature(f)};"
         values = []
         for i, p in enumerate(f.params):
-            if p.type.meaning == "handle" and p.stars == 0:
+            if p.is_handle:
                 model = MODEL_CLASSES.get(p.type.detail, p.type.detail.title())
                 yield f"    Handle<{model}> {p.name};"
                 values.append(f"{{a[{i}], o[{i}]}}")
@@ -94,7 +94,9 @@ def signatures(functions: list[Function]) -> Iterator[str]:
         yield f'    CallId::{f.identifier}, CallId::{f.behaves_as or f.identifier}, "{f.name}",'
         yield f"    Role::{_role(f)}, {int(f.result.c_type != 'void')}, {_param(f, f.result)},"
         yield f"    {f.identifier}_params, {f.index('errcode_ret')}, {f.index('event_wait_list')},"
-        yield f"    {event}, {f.index('param_name')}}};"
+        counted = next((i for i, p in enumerate(f.params) if p.count), -1)
+        handles = sum(1 << i for i, p in enumerate(f.params) if p.is_handle)
+        yield f"    {event}, {f.index('param_name')}, {counted}, {handles}}};"
     yield "inline constexpr std::array all{"
     yield from (f"    &{f.identifier}," for f in functions)
     yield "};\n}"

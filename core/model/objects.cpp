@@ -1,0 +1,50 @@
+#include "core/model/objects.hpp"
+
+#include <algorithm>
+
+#include "core/model/registry.hpp"
+
+namespace clshim {
+
+bool Context::has_device(const Device* device) const {
+    return std::ranges::find(devices, device, &Ref<Device>::get) != devices.end();
+}
+
+const std::pair<const Word, SvmAllocation>* Context::find_svm(const void* address) const {
+    auto after = svm.upper_bound(to_word(address));
+    if (after == svm.begin()) return nullptr;
+    const auto& candidate = *--after;
+    return to_word(address) - candidate.first < candidate.second.size ? &candidate : nullptr;
+}
+
+void Context::let_go() {
+    devices.clear();
+    svm.clear();
+}
+
+Build* Program::build_for(const Device* device) {
+    for (Build& build : builds) {
+        if (build.device.get() == device) return &build;
+    }
+    // A program that is built for a device runs on its sub-devices too.
+    return device != nullptr && device->parent ? build_for(device->parent_device()) : nullptr;
+}
+
+void Program::let_go() {
+    builds = std::vector<Build>();
+    std::string().swap(source);
+}
+
+Object* Argument::object() const {
+    Object* found = name.code != 0 ? find_object(word) : nullptr;
+    return found != nullptr && found->name == name ? found : nullptr;
+}
+
+void Kernel::let_go() {
+    if (described) --program()->kernels;
+    info = nullptr;
+    module.reset();
+    arguments = std::vector<Argument>();
+}
+
+} // namespace clshim

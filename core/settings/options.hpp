@@ -1,0 +1,65 @@
+// Every option, once. The launcher's flags and the CLSHIM_* variables both come from this table.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace clshim {
+
+struct Option {
+    enum class Verbs : unsigned char { both, mock, trace, variable_only, internal };
+    // The launcher makes paths absolute, since the program may change directory.
+    enum class Value : unsigned char { flag, text, choice, path, name_or_path };
+
+    std::string_view name;
+    Verbs verbs;
+    Value value;
+    std::string_view
+        placeholder; // For a choice, its values with | between; the first is the default.
+    std::string_view help;
+    bool repeatable = false;
+    char letter = '\0';
+};
+
+namespace option {
+
+using enum Option::Verbs;
+using enum Option::Value;
+
+inline constexpr Option output{
+    "output", both, path, "DIR", "Record a binary trace in this directory", false, 'o'};
+inline constexpr Option log{"log", both, path, "FILE",
+                            "Write one readable line per call; - is stderr, off is none"};
+inline constexpr Option check{"check", both, choice, "default|off|deep",
+                              "Which mistakes to report; deep also watches host memory"};
+inline constexpr Option driver{"driver",
+                               both,
+                               name_or_path,
+                               "NAME|LIBRARY",
+                               "The vendor's driver: pocl, nvidia, an .icd file, a library, or all",
+                               true};
+inline constexpr Option device{"device",
+                               mock,
+                               name_or_path,
+                               "NAME|FILE",
+                               "A device profile, or clinfo's output; see clshim devices",
+                               true};
+inline constexpr Option via{"via", trace, choice, "preload|icd|layer",
+                            "The way in; preload sees every kind of client"};
+inline constexpr Option run{
+    "run", both, text, "ID",
+    "File the trace under this run id, to join several commands in one run"};
+inline constexpr Option clang{"clang", variable_only, text, "PROGRAM",
+                              "The Clang that reads kernels"};
+
+// The launcher tells the library these.
+inline constexpr Option loader{"loader", internal, text, "LIBRARY", "The real OpenCL loader"};
+inline constexpr Option session{"session", internal, text, "DIR",
+                                "Where processes leave word for the launcher"};
+
+inline constexpr std::array all{
+    &output, &log, &check, &driver, &device, &via, &run, &clang, &loader, &session,
+};
+
+} // namespace option
+} // namespace clshim
