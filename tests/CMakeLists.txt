@@ -1,16 +1,35 @@
 find_package(GTest REQUIRED)
+find_library(OpenCL_LIBRARY OpenCL REQUIRED)
 include(GoogleTest)
 
-# clshim_test(NAME FOLDER): a GoogleTest program of the C++ files in that folder.
-function(clshim_test name folder)
+add_library(test_support STATIC support/run.cpp)
+target_link_libraries(test_support PUBLIC clshim_core GTest::gmock)
+target_compile_definitions(test_support PUBLIC
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
+# Optimising test bodies costs build time and shows nothing.
+target_compile_options(test_support PUBLIC -O0 -g1)
+
+# clshim_test(FOLDER LIBRARY...): the GoogleTest program FOLDER_tests.
+function(clshim_test folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    add_executable(${name} ${sources})
-    target_link_libraries(${name} PRIVATE clshim_core GTest::gmock GTest::gtest_main)
-    target_compile_definitions(${name} PRIVATE
-        SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
-    # Optimising test bodies costs build time and shows nothing.
-    target_compile_options(${name} PRIVATE -O0 -g1)
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE ${ARGN} test_support GTest::gtest_main)
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST
+                         PROPERTIES TIMEOUT 300 LABELS ${folder})
 endfunction()
 
-clshim_test(unit_tests unit)
+clshim_test(unit clshim_tracer) # Parts of clshim, with no OpenCL.
+clshim_test(api clshim)         # OpenCL calls on the mock, in the test's own process.
+clshim_test(system)             # Whole programs, under clshim, as users run them.
+
+# Each file here is a program of its own, which knows only OpenCL and its loader.
+file(GLOB programs CONFIGURE_DEPENDS programs/*.c programs/*.cpp)
+foreach(source ${programs})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE ${OpenCL_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+    target_compile_options(${name} PRIVATE -O0 -g)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+    add_dependencies(system_tests ${name})
+endforeach()

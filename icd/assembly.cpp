@@ -1,0 +1,105 @@
+#include "icd/assembly.hpp"
+
+#include <unistd.h>
+
+#include "core/model/lock.hpp"
+#include "core/pipeline/tracking.hpp"
+#include "core/support/error.hpp"
+#include "core/support/output.hpp"
+#include "icd/callbacks.hpp"
+#include "icd/entry.hpp"
+#include "icd/extensions.hpp"
+#include "icd/forward.hpp"
+#include "icd/platforms.hpp"
+#include "stubs/device.hpp"
+#include "tracer/checks/checks.hpp"
+#include "tracer/findings/findings.hpp"
+
+namespace clshim::icd {
+
+constinit std::atomic<const Pipeline*> assembled_pipeline = nullptr;
+
+namespace {
+
+bool assembled_for_mock = false;
+
+void answer_call(Invocation& call) {
+    call.route == Route::stub ? stubs::answer(call) : forward(call);
+}
+
+// The order here is the order in which a call meets the stages.
+void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
+    assembled_for_mock = mocking;
+    const bool follows_everything = mocking || chosen.value(option::check) != "off";
+
+    const bool recording = false;
+    findings::install(stages, chosen);
+    stages.end_of_program_only_stages();
+
+    if (follows_everything) checks::install(stages, chosen);
+    add_platform_enumeration(stages);
+    track_lifetimes(stages);
+    if (follows_everything) {
+        track_state(stages);
+        track_builds(stages);
+    }
+    add_callback_stages(stages);
+    add_extension_stages(stages);
+    add_translation(stages);
+    if (mocking) stubs::configure(chosen);
+    stages.add_everywhere(mocking ? answer_call : forward);
+
+    idle = !recording && !follows_everything;
+}
+
+// A handler that is added now runs after every library's destructors, which may release objects.
+[[gnu::destructor]] void schedule_exit_actions() {
+    if (assembled_pipeline == nullptr) return;
+    on_exit([](int, void*) { pipeline().run_exit_actions(); }, nullptr);
+}
+
+} // namespace
+
+const Settings& settings() {
+    static const Settings* const chosen = [] {
+        auto* read = new Settings;
+        or_stop([read] { *read = Settings::from_environment(); });
+        // A launcher has already said so.
+        if (!read->has(option::session)) {
+            for (const std::string& message : Settings::unknown_variables()) say_warning(message);
+        }
+        return read;
+    }();
+    return *chosen;
+}
+
+const Pipeline& assemble(bool mocking) {
+    static const Pipeline* const assembled = [mocking] {
+        auto* stages = new Pipeline;
+        ModelLock::guard_forks();
+        or_stop([=] { add_stages(*stages, settings(), mocking); });
+        assembled_pipeline = stages;
+        return stages;
+    }();
+    return *assembled;
+}
+
+void assemble_for_mock() {
+    assemble(true);
+    if (!assembled_for_mock)
+        throw Error("the mock was opened after clshim had begun to trace a real driver");
+}
+
+void or_stop(const std::function<void()>& step) {
+    try {
+        step();
+    } catch (const std::exception& error) {
+        say_error(error.what());
+        _exit(exit_usage);
+    }
+}
+
+} // namespace clshim::icd
+
+// Tells copies of clshim from loaders and drivers.
+extern "C" [[gnu::visibility("default")]] const char* clshim_version() { return CLSHIM_VERSION; }

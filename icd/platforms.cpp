@@ -1,0 +1,112 @@
+#include "icd/platforms.hpp"
+
+#include <algorithm>
+
+#include "core/drivers/vendor_icd.hpp"
+#include "core/model/registry.hpp"
+#include "icd/assembly.hpp"
+#include "icd/entry.hpp"
+#include "icd/loader_calls.hpp"
+
+namespace clshim::icd {
+namespace {
+
+std::atomic<bool> platforms_made = false;
+
+Platform* new_platform(Route route, Word real) {
+    const Ref<Platform> platform = make_object<Platform>(route, nullptr);
+    platform->described = true;
+    publish_permanent(*platform, real);
+    return platform.get();
+}
+
+std::vector<Platform*> vendor_platforms() {
+    std::vector<Platform*> platforms;
+    for (const auto& vendor : drivers::open_platforms(settings().values(option::driver))) {
+        platforms.push_back(new_platform(Route::wrapped, to_word(vendor.handle)));
+        std::ranges::copy(vendor.functions, platforms.back()->driver.begin());
+    }
+    return platforms;
+}
+
+// Profiles whose platforms have the same name share one.
+std::vector<Platform*> stub_platforms() {
+    auto names = settings().values(option::device);
+    if (names.empty()) names.emplace_back(profile::default_profile);
+    std::vector<Platform*> platforms;
+    for (const std::string& name : names) {
+        // Devices refer to their profiles for as long as the process lives.
+        for (const profile::Profile& profile : *new std::vector(profile::load(name))) {
+            auto same = std::ranges::find(
+                platforms, profile.platform.at(CL_PLATFORM_NAME),
+                [](Platform* each) { return each->answers->at(CL_PLATFORM_NAME); });
+            if (same == platforms.end()) {
+                same = platforms.insert(same, new_platform(Route::stub, 0));
+                (*same)->answers = &profile.platform;
+            }
+            const Ref<Device> device = make_object<Device>(Route::stub, *same);
+            device->info = std::make_unique<profile::DeviceInfo>(profile);
+            device->described = true;
+            publish_permanent(*device, 0);
+            (*same)->devices.push_back(device.get());
+        }
+    }
+    return platforms;
+}
+
+cl_int list_platforms(cl_uint num_entries, cl_platform_id* platforms, cl_uint* num_platforms) {
+    if (platforms == nullptr ? num_platforms == nullptr : num_entries == 0) return CL_INVALID_VALUE;
+    const auto& own = own_platforms();
+    for (std::size_t i = 0;
+         platforms != nullptr && i < std::min<std::size_t>(num_entries, own.size()); ++i) {
+        platforms[i] = own[i]->cl_handle();
+    }
+    if (num_platforms != nullptr) *num_platforms = static_cast<cl_uint>(own.size());
+    return CL_SUCCESS;
+}
+
+void enumerate_platforms(const api::GetPlatformIDs& args, Invocation& call) {
+    if (call.route == Route::direct) return call.proceed();
+    call.status = list_platforms(args.num_entries, args.platforms, args.num_platforms);
+}
+
+} // namespace
+
+const std::vector<Platform*>& own_platforms() {
+    static const auto* const platforms = [] {
+        const InsideScope inside;
+        set_dispatch_table(entry_points(Door::icd));
+        auto* made = new std::vector<Platform*>;
+        or_stop([made] {
+            if (!settings().has(option::driver)) assemble_for_mock();
+            *made = settings().has(option::driver) ? vendor_platforms() : stub_platforms();
+        });
+        platforms_made = true;
+        return made;
+    }();
+    return *platforms;
+}
+
+bool has_own_platforms() { return platforms_made; }
+
+bool is_icd_function(std::string_view name) {
+    return name.starts_with("clIcd") || name == "clGetPlatformInfo";
+}
+
+// Without the functions of cl_khr_icd 2.0, clshim is a classic ICD, which every loader takes.
+void* icd_function(std::string_view name) {
+    if (name == "clGetPlatformInfo")
+        return entry_points(Door::icd)[index_of(api::GetPlatformInfo::id)];
+    return name == "clIcdGetPlatformIDsKHR" ? reinterpret_cast<void*>(&clIcdGetPlatformIDsKHR)
+                                            : nullptr;
+}
+
+void add_platform_enumeration(Pipeline& pipeline) { pipeline.add<enumerate_platforms>(); }
+
+} // namespace clshim::icd
+
+extern "C" cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id* platforms,
+                                         cl_uint* num_platforms) {
+    if (!clshim::this_thread.inside) clshim::icd::note_loader_start(__builtin_return_address(0));
+    return clshim::icd::list_platforms(num_entries, platforms, num_platforms);
+}

@@ -1,0 +1,2 @@
+clshim_library(clshim_stubs .)
+target_link_libraries(clshim_stubs PUBLIC clshim_core)
