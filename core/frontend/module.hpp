@@ -11,7 +11,8 @@
 
 namespace clshim::frontend {
 
-// Findings rest on `yes` and `no` alone.
+// Findings rest on `yes` and `no` alone. `yes` means that the code holds such an access; a branch
+// may still skip it, and a read may follow the kernel's own write.
 enum class Use : std::uint8_t { no, maybe, yes };
 
 struct Parameter {

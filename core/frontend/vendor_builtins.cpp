@@ -44,6 +44,7 @@ __CLSHIM_INTEGERS(__CLSHIM_POPCNTS, )
 )"},
     {"cl_arm_core_id", "uint __CLSHIM_FN arm_get_core_id(void);\n"},
     {"cl_arm_integer_dot_product_int8", ""},
+    {"cl_arm_integer_dot_product_accumulate_int8", ""},
     {"cl_intel_device_side_avc_motion_estimation", ""},
     {"cl_intel_subgroups", ""},
     {"cl_intel_subgroups_short", ""},
@@ -83,6 +84,19 @@ __CLSHIM_COPIES(__local, __global) __CLSHIM_COPIES(__global, __local)
 )"},
     {"cl_khr_async_work_group_copy_fence",
      "void __CLSHIM_FN async_work_group_copy_fence(cl_mem_fence_flags);\n"},
+    {"cl_khr_subgroup_rotate", R"(
+#define __CLSHIM_ROTATE(T, X) T __CLSHIM_FN sub_group_rotate(T, int); \
+    T __CLSHIM_FN sub_group_clustered_rotate(T, int, uint);
+__CLSHIM_INTEGERS(__CLSHIM_ROTATE, ) __CLSHIM_ROTATE(float, )
+#ifdef cl_khr_fp64
+__CLSHIM_ROTATE(double, )
+#endif
+)"},
+    {"cl_khr_kernel_clock", R"(
+#define __CLSHIM_CLOCK(SCOPE) ulong __CLSHIM_FN clock_read_##SCOPE(void); \
+    uint2 __CLSHIM_FN clock_read_hilo_##SCOPE(void);
+__CLSHIM_CLOCK(device) __CLSHIM_CLOCK(work_group) __CLSHIM_CLOCK(sub_group)
+)"},
     {"cl_khr_work_group_uniform_arithmetic", R"(
 #define __CLSHIM_BITWISE(T) __CLSHIM_SCANS(work_group, T, mul) __CLSHIM_SCANS(work_group, T, and) \
     __CLSHIM_SCANS(work_group, T, or) __CLSHIM_SCANS(work_group, T, xor)

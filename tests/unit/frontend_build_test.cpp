@@ -126,6 +126,8 @@ TEST_F(Frontend, DefinesTheDevicesMacrosAndNoOthers) {
 TEST_F(Frontend, VendorBuiltinsNeedTheirExtension) {
     const char* source = R"(kernel void k(global uint* p, global uchar* q) {
         *p = amd_bfe(intel_sub_group_shuffle(*p, 1), 2u, popcnt(3u)) + arm_get_core_id();
+        *p += arm_dot((uchar4)1, (uchar4)2) + sub_group_rotate(*p, 1) + sub_group_ballot(1).x +
+              clock_read_hilo_device().x + bit_reverse(*p);
         intel_sub_group_block_write_uc(q, (uchar)1); })";
     EXPECT_EQ(try_build(source).status, CL_BUILD_PROGRAM_FAILURE);
     set_text(CL_DEVICE_EXTENSIONS,
@@ -133,7 +135,8 @@ TEST_F(Frontend, VendorBuiltinsNeedTheirExtension) {
              "cl_intel_subgroups_short cl_intel_subgroups_char cl_intel_subgroups_long "
              "cl_intel_subgroup_local_block_io cl_intel_split_work_group_barrier "
              "cl_khr_extended_async_copies cl_khr_async_work_group_copy_fence "
-             "cl_khr_work_group_uniform_arithmetic");
+             "cl_khr_work_group_uniform_arithmetic cl_khr_subgroup_rotate cl_khr_kernel_clock "
+             "cl_khr_subgroup_ballot cl_khr_extended_bit_ops cl_arm_integer_dot_product_int8");
     EXPECT_EQ(kernel(source, "-Werror").parameters.at(1).writes, Use::yes);
 }
 

@@ -127,6 +127,18 @@ TEST_F(Frontend, SeesLoadsAndStores) {
               "-- r- -w rw -w -- -w r- --");
 }
 
+TEST_F(Frontend, AssigningToPartOfAVectorIsNoCertainRead) {
+    EXPECT_EQ(access_letters(kernel(R"(
+        kernel void k(global float2* a, global float3* b, global float4* c, global float4* d) {
+            size_t i = get_global_id(0);
+            a[i].x = d[i].x;
+            a[i].y = 2;
+            b[i].xy = d[i].zw;
+            c[i].x += 1;
+        })")),
+              "?w ?w rw r-");
+}
+
 TEST_F(Frontend, KnowsWhatBuiltinsDo) {
     EXPECT_EQ(access_letters(kernel(R"(
         typedef struct { int a[40]; } big;

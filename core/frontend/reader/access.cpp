@@ -99,6 +99,26 @@ Pointers ambiguous_among(const Pointers& derived) {
     return derived_from(std::move(merges));
 }
 
+// Clang assigns to part of a vector by loading the whole, changing it and storing it again.
+bool is_only_written_back(llvm::Value load) {
+    std::vector<llvm::Value> pending{load};
+    std::unordered_set<llvm::Value> seen;
+    while (!pending.empty()) {
+        const std::vector<llvm::Value> users = llvm::users(pending.back());
+        pending.pop_back();
+        for (llvm::Value user : users) {
+            const int opcode = llvm::GetInstructionOpcode(user);
+            if (opcode == llvm::insert_element || opcode == llvm::shuffle_vector) {
+                if (seen.insert(user).second) pending.push_back(user);
+            } else if (opcode != llvm::store ||
+                       llvm::GetOperand(user, 1) != llvm::GetOperand(load, 0)) {
+                return false;
+            }
+        }
+    }
+    return !seen.empty();
+}
+
 } // namespace
 
 Access AccessAnalysis::of(llvm::Value parameter) {
@@ -122,7 +142,7 @@ Access AccessAnalysis::of(llvm::Value parameter) {
 Access AccessAnalysis::by_instruction(llvm::Value instruction, llvm::Value pointer) {
     switch (llvm::GetInstructionOpcode(instruction)) {
     case llvm::compare: return untouched;
-    case llvm::load: return reading;
+    case llvm::load: return is_only_written_back(instruction) ? at_most_maybe(reading) : reading;
     // A pointer that is itself stored can be used from anywhere.
     case llvm::store: return llvm::GetOperand(instruction, 0) == pointer ? unknown_access : writing;
     case llvm::compare_exchange:

@@ -22,8 +22,8 @@ constexpr std::string_view runtime_prefixes[] = {
 };
 
 // Families whose names are pasted together by macros, or that programs declare for themselves.
-constexpr std::string_view overloaded_prefixes[] = {"__",    "intel_",     "amd_",       "arm_",
-                                                    "qcom_", "sub_group_", "work_group_"};
+constexpr std::string_view overloaded_prefixes[] = {
+    "__", "intel_", "amd_", "arm_", "qcom_", "clock_read_", "sub_group_", "work_group_"};
 
 bool has_prefix(std::string_view name, std::span<const std::string_view> prefixes) {
     return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });

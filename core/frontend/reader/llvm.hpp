@@ -84,6 +84,8 @@ enum Opcode {
     phi = 44,
     call = 45,
     select = 46,
+    insert_element = 51,
+    shuffle_vector = 52,
     compare_exchange = 56,
     atomic_update = 57,
     address_space_cast = 60,
