@@ -80,7 +80,9 @@ cl_version Draft::version_in(cl_uint query) const {
     return version(major, minor);
 }
 
-void Draft::set_bytes(cl_uint query, std::string bytes) { answers(query)[query] = std::move(bytes); }
+void Draft::set_bytes(cl_uint query, std::string bytes) {
+    answers(query)[query] = std::move(bytes);
+}
 
 void Draft::set(cl_uint query, std::string_view text) {
     set_bytes(query, parse_value(*api::find_query(query), text));
@@ -127,7 +129,7 @@ void Draft::remove_items(cl_uint query, std::string_view items) {
             rest.append(rest.empty() ? "" : " ") += item;
         }
     }
-    // An untouched list keeps the driver's own spacing.
+    // A query that has no answer does not get one.
     if (removed) set(query, rest);
 }
 

@@ -20,6 +20,8 @@ public:
     std::string file;
     // The line of each value that this file gives. Any other is inherited, or a default.
     std::map<cl_uint, std::size_t> lines;
+    // The device as it was before this file changed it; empty unless the file extends another.
+    Answers inherited;
 
     bool has(cl_uint query) const { return answers(query).contains(query); }
     bool stated(cl_uint query) const { return lines.contains(query); }

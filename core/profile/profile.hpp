@@ -43,7 +43,11 @@ inline constexpr cl_uint image_formats_key = CL_IMAGE_FORMAT;
 inline constexpr std::string_view default_profile = "generic-gpu";
 
 // The devices of a built-in name, a profile file or clinfo's output, as the mock presents them.
-// Throws Error.
+// "FILE#1" and "FILE#Radeon" pick one device of several. Throws Error.
 std::vector<Profile> load(const std::string& name_or_path);
+// The same for the content of a file. `file` names it in messages, and `extends` is relative to it.
+std::vector<Profile> parse(std::string_view text, const std::string& file);
+// A profile file that gives this profile. Defaults are written as marked comments.
+std::string file_text(const Profile& profile);
 
 } // namespace clshim::profile

@@ -23,10 +23,6 @@ struct Entry {
     std::string value;
 };
 
-bool is_key_character(char c) {
-    return c == '_' || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
-}
-
 std::string_view without_comment(std::string_view text) {
     for (auto at = text.find('#'); at < text.size(); at = text.find('#', at + 1)) {
         const bool starts_word = at == 0 || text[at - 1] == ' ' || text[at - 1] == '\t';
@@ -37,7 +33,7 @@ std::string_view without_comment(std::string_view text) {
 
 std::optional<Entry> entry_on(const Line& line) {
     const auto text = trim(line.text);
-    const std::string_view key(text.begin(), std::ranges::find_if_not(text, is_key_character));
+    const std::string_view key(text.begin(), std::ranges::find_if_not(text, is_word_character));
     auto rest = trim(text.substr(key.size()));
     const Change change = rest.starts_with("+=")   ? Change::add
                           : rest.starts_with("-=") ? Change::remove
@@ -144,6 +140,13 @@ void apply_withheld(Draft& draft, const Entry& entry) {
     draft.profile.withheld.assign(names.begin(), names.end());
 }
 
+void apply_target(Draft& draft, const Entry& entry) {
+    const auto fits = [](char c) { return is_word_character(c) || c == '-' || c == '.'; };
+    if (entry.value.starts_with('-') || !std::ranges::all_of(entry.value, fits))
+        throw Error("'{}' is not a Clang target such as nvptx64-nvidia-nvcl", entry.value);
+    draft.profile.compiler_target = entry.value;
+}
+
 template <std::string Profile::*field>
 void apply_text(Draft& draft, const Entry& entry) {
     draft.profile.*field = entry.value;
@@ -166,7 +169,7 @@ struct Key {
 constexpr std::array other_keys{
     Key{"name", apply_text<&Profile::name>},
     Key{"source", apply_text<&Profile::source>},
-    Key{"compiler_target", apply_text<&Profile::compiler_target>},
+    Key{"compiler_target", apply_target},
     Key{"CL_KERNEL_WORK_GROUP_SIZE",
         apply_kernel_limit<&Profile::kernel_work_group_size, CL_KERNEL_WORK_GROUP_SIZE>},
     Key{"CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
@@ -244,6 +247,7 @@ Draft read_profile_file(std::string_view text, const std::string& file, const Fi
             }
             draft.profile = find_base(entry.value);
             draft.profile.name.clear();
+            draft.inherited = draft.profile.device;
         } catch (const Error& error) {
             refuse(file, entry.line, fmt::format("{}: {}", entry.key, error.what()));
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <limits>
 
 #include "core/api/enums.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 using api::Meaning;
 
+constexpr std::size_t longest_value = 32 << 10;
 constexpr std::array<std::string_view, 5> size_units{"", "KiB", "MiB", "GiB", "TiB"};
 
 bool starts_with_digit(std::string_view text) {
@@ -77,8 +79,19 @@ std::string parse_name_version(std::string_view item) {
     return bytes_of(std::vector{entry});
 }
 
+std::string parse_extensions(std::string_view text) {
+    std::string names;
+    for (const auto name : list_items(text)) {
+        if (name.size() >= CL_NAME_VERSION_MAX_NAME_SIZE || name.find_first_of(": ") < name.size())
+            throw Error("'{}' is not the name of an extension", name);
+        names.append(names.empty() ? "" : " ") += name;
+    }
+    return names + '\0';
+}
+
 std::string parse_identifier(const api::Query& query, std::string_view text) {
-    const std::size_t size = query.value == CL_DEVICE_LUID_KHR ? CL_LUID_SIZE_KHR : CL_UUID_SIZE_KHR;
+    const std::size_t size =
+        query.value == CL_DEVICE_LUID_KHR ? CL_LUID_SIZE_KHR : CL_UUID_SIZE_KHR;
     std::string digits(text);
     std::erase(digits, '-');
     if (digits.size() != 2 * size) throw Error("'{}' is not {} hexadecimal digits", text, 2 * size);
@@ -142,6 +155,20 @@ const api::Query* find_profile_query(std::string_view name) {
     return query != nullptr && belongs_in_profile(*query) ? query : nullptr;
 }
 
+bool is_word_character(char c) {
+    return c == '_' || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+}
+
+std::string name_from(std::string_view device_name) {
+    std::string spaced = lowercase(device_name);
+    std::ranges::replace_if(spaced, std::not_fn(is_word_character), ' ');
+    std::string name;
+    for (const auto word : split(spaced)) {
+        if (word != "r" && word != "tm") name.append(name.empty() ? "" : "-") += word;
+    }
+    return name;
+}
+
 std::vector<std::string_view> list_items(std::string_view text) {
     std::vector<std::string_view> items;
     for (const auto word : split(text, " \t\r\n,|")) {
@@ -172,6 +199,9 @@ cl_ulong parse_number(std::string_view text) {
 }
 
 std::string parse_value(const api::Query& query, std::string_view text) {
+    if (text.size() > longest_value) throw Error("it is longer than {} bytes", longest_value);
+    if (query.value == CL_DEVICE_EXTENSIONS || query.value == CL_PLATFORM_EXTENSIONS)
+        return parse_extensions(text);
     if (query.type.meaning == Meaning::text) return std::string(text) + '\0';
     if (query.type.meaning == Meaning::bytes) return parse_identifier(query, text);
     if (!query.array) return parse_element(query.type, text);
@@ -188,7 +218,8 @@ std::string value_text(const api::Query& query, std::string_view bytes) {
     const char* separator = query.type.meaning == Meaning::bytes ? "" : " ";
     std::string text;
     for (std::size_t at = 0; at + query.type.size <= bytes.size(); at += query.type.size)
-        text.append(at > 0 ? separator : "") += element_text(query, bytes.substr(at, query.type.size));
+        text.append(at > 0 ? separator : "") +=
+            element_text(query, bytes.substr(at, query.type.size));
     return text;
 }
 

@@ -28,6 +28,10 @@ bool belongs_in_profile(const api::Query& query);
 // Null unless it belongs in a profile.
 const api::Query* find_profile_query(std::string_view name);
 
+// Lower-case words joined by hyphens: "nvidia-h200" for "NVIDIA H200".
+std::string name_from(std::string_view device_name);
+bool is_word_character(char c);
+
 // The items of a list, which spaces, commas or bars separate.
 std::vector<std::string_view> list_items(std::string_view text);
 // Decimal or hexadecimal, with an optional KiB, MiB, GiB or TiB. Throws Error with the cause alone.
