@@ -4,12 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "core/profile/built_in.hpp"
 #include "core/profile/device_info.hpp"
 #include "core/profile/features.hpp"
 #include "core/profile/image_formats.hpp"
 #include "core/profile/offered.hpp"
-#include "core/profile/profile_file.hpp"
 #include "core/profile/values.hpp"
 #include "core/support/text.hpp"
 
@@ -47,11 +45,6 @@ constexpr std::pair<cl_uint, cl_uint> bounded_queries[] = {
     {CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE},
 };
 
-Draft read_minimum(std::string_view name) {
-    return read_profile_file(find_built_in(name)->text, std::string(name),
-                             [](const std::string& base) { return read_minimum(base).profile; });
-}
-
 void assume_if_missing(Draft& draft, cl_uint query, std::string_view text) {
     if (!draft.has(query)) draft.assume(query, text);
 }
@@ -72,8 +65,9 @@ std::string version_string(std::string_view prefix, cl_version packed) {
     return fmt::format("{} {}.{} ", prefix, CL_VERSION_MAJOR(packed), CL_VERSION_MINOR(packed));
 }
 
-void fill_versions(Draft& draft, const Draft& minimum) {
-    assume_if_missing(draft, CL_DEVICE_VERSION, minimum.text(CL_DEVICE_VERSION));
+void fill_versions(Draft& draft, const Minimum& minimum) {
+    if (!draft.has(CL_DEVICE_VERSION))
+        draft.assume(CL_DEVICE_VERSION, minimum.text(CL_DEVICE_VERSION));
     const cl_version device = draft.api_version();
     assume_if_missing(draft, CL_PLATFORM_VERSION, version_string("OpenCL", device));
     if (!draft.stated(CL_PLATFORM_VERSION) && draft.version_in(CL_PLATFORM_VERSION) < device)
@@ -88,8 +82,9 @@ void fill_versions(Draft& draft, const Draft& minimum) {
 }
 
 // The lists that features add to.
-void fill_lists(Draft& draft, const Draft& minimum) {
-    assume_if_missing(draft, CL_DEVICE_EXTENSIONS, minimum.text(CL_DEVICE_EXTENSIONS));
+void fill_lists(Draft& draft, const Minimum& minimum) {
+    if (!draft.has(CL_DEVICE_EXTENSIONS))
+        draft.assume(CL_DEVICE_EXTENSIONS, minimum.text(CL_DEVICE_EXTENSIONS));
     if (draft.api_version() >= version(3, 0)) {
         const bool has_long = draft.text(CL_DEVICE_PROFILE) != "EMBEDDED_PROFILE" ||
                               draft.has_extension("cles_khr_int64");
@@ -113,9 +108,8 @@ void fit_inherited(Draft& draft) {
     if (!changed(CL_DEVICE_MAX_WORK_GROUP_SIZE)) return;
     Profile& profile = draft.profile;
     const std::size_t most = draft.number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    const bool was_device_limit =
-        bytes_of(std::vector{profile.kernel_work_group_size}) ==
-        draft.inherited.at(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    const bool was_device_limit = bytes_of(std::vector{profile.kernel_work_group_size}) ==
+                                  draft.inherited.at(CL_DEVICE_MAX_WORK_GROUP_SIZE);
     if (!draft.stated(CL_KERNEL_WORK_GROUP_SIZE) &&
         (was_device_limit || profile.kernel_work_group_size > most))
         profile.kernel_work_group_size = most;
@@ -123,24 +117,28 @@ void fit_inherited(Draft& draft) {
         profile.kernel_work_group_multiple = std::min(profile.kernel_work_group_multiple, most);
 }
 
-// Defaults that have to agree with a value that the source does give.
-void fill_related(Draft& draft, const Draft& minimum) {
-    const auto assume_number = [&](cl_uint query, cl_ulong value) {
-        assume_if_missing(draft, query, std::to_string(value));
-    };
-    const cl_ulong least_alloc = minimum.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    assume_number(CL_DEVICE_GLOBAL_MEM_SIZE,
+void assume_number(Draft& draft, cl_uint query, cl_ulong value) {
+    assume_if_missing(draft, query, std::to_string(value));
+}
+
+// Each of the two sizes has to agree with the other, where the source gives only one.
+void fill_memory(Draft& draft, const Minimum& minimum) {
+    if (draft.has(CL_DEVICE_GLOBAL_MEM_SIZE) && draft.has(CL_DEVICE_MAX_MEM_ALLOC_SIZE)) return;
+    const cl_ulong least_alloc = minimum->number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    assume_number(draft, CL_DEVICE_GLOBAL_MEM_SIZE,
                   std::max(least_alloc, draft.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE)));
     const cl_ulong memory = draft.number(CL_DEVICE_GLOBAL_MEM_SIZE);
-    assume_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE,
-                  std::min(memory, std::max(least_alloc, std::min<cl_ulong>(memory / 4, 1 << 30))));
+    assume_number(draft, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+                  std::min(memory, std::clamp<cl_ulong>(memory / 4, least_alloc, 1 << 30)));
+}
 
-    assume_number(CL_DEVICE_MAX_WORK_GROUP_SIZE,
+void fill_work_sizes(Draft& draft) {
+    assume_number(draft, CL_DEVICE_MAX_WORK_GROUP_SIZE,
                   std::max<cl_ulong>(1, draft.profile.kernel_work_group_size));
     const cl_ulong group = draft.number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
     assume_if_missing(draft, CL_DEVICE_MAX_WORK_ITEM_SIZES,
                       fmt::format("{0} {0} {1}", group, std::min<cl_ulong>(group, 64)));
-    assume_number(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS,
+    assume_number(draft, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS,
                   draft.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES).size() / sizeof(std::size_t));
 }
 
@@ -168,9 +166,9 @@ void derive_from_strings(Draft& draft) {
         draft.erase(number);
         if (wanted(number)) draft.set(number, std::to_string(draft.version_in(text)));
     }
-    for (const auto& [list, text] : {std::pair<cl_uint, cl_uint>{CL_PLATFORM_EXTENSIONS_WITH_VERSION,
-                                                                 CL_PLATFORM_EXTENSIONS},
-                                     {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_EXTENSIONS}}) {
+    for (const auto& [list, text] :
+         {std::pair<cl_uint, cl_uint>{CL_PLATFORM_EXTENSIONS_WITH_VERSION, CL_PLATFORM_EXTENSIONS},
+          {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_EXTENSIONS}}) {
         if (!draft.has(list) && !wanted(list)) continue;
         std::map<std::string, cl_version, std::less<>> known;
         for (const auto& entry : array_of<cl_name_version>(draft.bytes(list)))
@@ -187,11 +185,11 @@ void derive_from_strings(Draft& draft) {
     }
 }
 
-std::string default_text(const Draft& draft, const api::Query& query, const Draft& minimum) {
+std::string default_text(const Draft& draft, const api::Query& query, const Minimum& minimum) {
     const auto* fixed = std::ranges::find(fixed_defaults, query.value,
                                           &std::pair<cl_uint, std::string_view>::first);
     if (fixed != std::end(fixed_defaults)) return std::string(fixed->second);
-    if (minimum.has(query.value)) return value_text(query, minimum.bytes(query.value));
+    if (minimum->has(query.value)) return minimum.text(query.value);
     switch (query.value) {
     // Programs divide by these.
     case CL_DEVICE_WARP_SIZE_NV:
@@ -207,7 +205,7 @@ std::string default_text(const Draft& draft, const api::Query& query, const Draf
     }
 }
 
-void fill_remaining(Draft& draft, const Draft& minimum) {
+void fill_remaining(Draft& draft, const Minimum& minimum) {
     for (const api::Query& query : api::queries()) {
         if (belongs_in_profile(query) && !draft.has(query.value) && is_offered(draft, query))
             draft.assume(query.value, default_text(draft, query, minimum));
@@ -220,12 +218,12 @@ bool has_formats(const Profile& profile) {
 }
 
 // The specification's tables of required formats.
-void fill_image_formats(Draft& draft, const Draft& minimum) {
+void fill_image_formats(Draft& draft, const Minimum& minimum) {
     if (draft.number(CL_DEVICE_IMAGE_SUPPORT) == 0 || draft.stated(image_formats_key) ||
         has_formats(draft.profile))
         return;
     auto& lists = draft.profile.image_formats;
-    lists = minimum.profile.image_formats;
+    lists = minimum->profile.image_formats;
     draft.profile.defaulted.insert(image_formats_key);
     if (draft.text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE") return;
 
@@ -251,14 +249,14 @@ void fill_image_formats(Draft& draft, const Draft& minimum) {
 
 void complete(Draft& draft) {
     forget_defaults(draft);
-    const bool embedded = draft.text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE";
-    const Draft minimum = read_minimum(embedded ? "minimum-embedded-1.2" : "minimum-full-1.2");
+    const Minimum minimum(draft.text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE");
     fill_versions(draft, minimum);
     fill_lists(draft, minimum);
     follow_removed_features(draft);
     fit_inherited(draft);
     fill_features(draft, minimum);
-    fill_related(draft, minimum);
+    fill_memory(draft, minimum);
+    fill_work_sizes(draft);
     fill_kernel_limits(draft);
     assume_if_missing(draft, CL_PLATFORM_EXTENSIONS, "cl_khr_icd");
     derive_from_strings(draft);

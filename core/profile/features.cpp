@@ -51,7 +51,8 @@ constexpr Feature features[] = {
                  {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE},
                  {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE}}},
      .macro = "__opencl_c_images",
-     .formats = "CL_MEM_READ_WRITE CL_MEM_WRITE_ONLY CL_MEM_READ_ONLY CL_MEM_KERNEL_READ_AND_WRITE"},
+     .formats =
+         "CL_MEM_READ_WRITE CL_MEM_WRITE_ONLY CL_MEM_READ_ONLY CL_MEM_KERNEL_READ_AND_WRITE"},
     {.limits = {{{CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, "8"}}},
      .macro = "__opencl_c_read_write_images",
      .needs = CL_DEVICE_IMAGE_SUPPORT,
@@ -143,7 +144,8 @@ void remove_feature(Draft& draft, const Feature& feature) {
     draft.remove_items(CL_DEVICE_EXTENSIONS, feature.extension);
     draft.remove_items(CL_PLATFORM_EXTENSIONS, feature.extension);
     draft.remove_items(CL_DEVICE_OPENCL_C_FEATURES, feature.macro);
-    if (!feature.formats.empty()) remove_image_formats(draft.profile.image_formats, feature.formats);
+    if (!feature.formats.empty())
+        remove_image_formats(draft.profile.image_formats, feature.formats);
     if (!feature.part_of_2_0 || draft.api_version() < version(3, 0)) return;
     if (!draft.stated(CL_DEVICE_OPENCL_C_ALL_VERSIONS))
         draft.remove_items(CL_DEVICE_OPENCL_C_ALL_VERSIONS, "OpenCL C:2.0.0");
@@ -164,14 +166,13 @@ bool has_feature(const Draft& draft, const Feature& feature) {
            (feature.extension.empty() && std::ranges::any_of(limits_of(feature), given));
 }
 
-void fill_limits(Draft& draft, const Feature& feature, const Draft& minimum, bool is_new) {
+void fill_limits(Draft& draft, const Feature& feature, const Minimum& minimum, bool is_new) {
     for (const auto& [query, least] : limits_of(feature)) {
         const bool stale = is_new && !draft.stated(query) && draft.number(query) == 0;
         if (draft.has(query) && !stale) continue;
         const api::Query& described = *api::find_query(query);
         if (!is_offered(draft, described)) continue;
-        draft.assume(query, least.empty() ? value_text(described, minimum.bytes(query))
-                                          : std::string(least));
+        draft.assume(query, least.empty() ? minimum.text(query) : std::string(least));
     }
 }
 
@@ -185,7 +186,7 @@ void follow_removed_features(Draft& draft) {
     }
 }
 
-void fill_features(Draft& draft, const Draft& minimum) {
+void fill_features(Draft& draft, const Minimum& minimum) {
     const Draft base = base_of(draft);
     const auto assumed = [&](cl_uint query) { return draft.profile.defaulted.contains(query); };
     for (const Feature& feature : features) {

@@ -67,7 +67,8 @@ std::string unquoted(std::string_view value) {
     if (!value.starts_with('"')) return std::string(value);
     const auto end = value.find('"', 1);
     if (end == std::string_view::npos) throw Error("the closing quote is missing");
-    if (!without_comment(value.substr(end + 1)).empty()) throw Error("text follows the closing quote");
+    if (!without_comment(value.substr(end + 1)).empty())
+        throw Error("text follows the closing quote");
     std::string text;
     for (std::size_t i = 1; i < end; ++i) {
         const bool escape = value.substr(i).starts_with("\\x") && i + 3 < end;
@@ -215,7 +216,8 @@ void check_file_version(const std::vector<Entry>& entries, const std::string& fi
 } // namespace
 
 bool is_profile_file(std::string_view text) {
-    // The first line of clinfo's output, or a prompt above it, is no such assignment.
+    if (text.starts_with(version_key)) return true;
+    // No line of clinfo's output, nor a prompt above it, is such an assignment.
     for (const Line& line : lines_of(text.substr(0, 16384))) {
         const auto entry = entry_on(line);
         if (entry && (entry->key == version_key || entry->key == "extends" ||
