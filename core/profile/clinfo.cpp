@@ -11,17 +11,26 @@ namespace {
 
 constexpr std::size_t most_devices = 256;
 
-// Undoes what quoting and web pages do to a paste. Line numbers stay.
+// The length of the terminal colour code that starts the text, or 0.
+std::size_t colour_code_length(std::string_view text) {
+    if (!text.starts_with("\x1b[")) return 0;
+    return std::min(text.find_first_not_of("0123456789;", 2), text.size() - 1) + 1;
+}
+
+// Undoes what quoting, terminals and web pages do to a paste. Line numbers stay.
 std::string unquoted_paste(std::string_view text) {
     constexpr std::string_view no_break_space = "\xC2\xA0";
     std::string plain;
     for (const Line& line : lines_of(text)) {
-        auto rest = line.text.substr(std::min(line.text.find_first_not_of("> \t"), line.text.size()));
-        for (auto at = rest.find(no_break_space); at < rest.size(); at = rest.find(no_break_space)) {
-            plain.append(rest.substr(0, at)) += ' ';
-            rest.remove_prefix(at + no_break_space.size());
+        auto rest = line.text;
+        rest.remove_prefix(std::min(rest.find_first_not_of("> \t"), rest.size()));
+        while (!rest.empty()) {
+            const bool space = rest.starts_with(no_break_space);
+            const std::size_t code = colour_code_length(rest);
+            if (code == 0) plain += space ? ' ' : rest[0];
+            rest.remove_prefix(space ? no_break_space.size() : std::max<std::size_t>(code, 1));
         }
-        plain.append(rest) += '\n';
+        plain += '\n';
     }
     if (!plain.empty() && !text.ends_with('\n') && !text.ends_with('\r')) plain.pop_back();
     return plain;

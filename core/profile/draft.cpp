@@ -21,10 +21,11 @@ bool names_item(std::string_view word, std::string_view item) {
 std::vector<Line> lines_of(std::string_view text) {
     std::vector<Line> lines;
     while (!text.empty()) {
-        const std::size_t end = std::min(text.find('\n'), text.size());
-        const auto line = text.substr(0, end);
-        lines.push_back({lines.size() + 1, line.substr(0, line.find_last_not_of('\r') + 1)});
-        text.remove_prefix(std::min(end + 1, text.size()));
+        // Not find_first_of, which is several times slower.
+        const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+        lines.push_back({lines.size() + 1, {text.begin(), end}});
+        text = {end, text.end()};
+        if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
     }
     return lines;
 }

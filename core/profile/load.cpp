@@ -1,6 +1,5 @@
 // Finds a profile by name or path, and takes it through reading, completing and checking.
 #include <algorithm>
-#include <charconv>
 
 #include <unistd.h>
 
@@ -32,11 +31,11 @@ std::vector<Draft> finished(std::vector<Draft> drafts) {
     return drafts;
 }
 
-std::string device_list(const std::vector<Draft>& drafts) {
-    std::string text;
-    for (std::size_t i = 0; i < drafts.size(); ++i)
-        text += fmt::format("{}#{} {}", i > 0 ? ", " : "", i, drafts[i].text(CL_DEVICE_NAME));
-    return printable(text);
+std::vector<Profile> profiles_of(const std::vector<Draft>& drafts) {
+    std::vector<Profile> profiles;
+    profiles.reserve(drafts.size());
+    for (const Draft& draft : drafts) profiles.push_back(draft.profile);
+    return profiles;
 }
 
 std::vector<Draft> read_drafts(std::string_view text, const std::string& file, Chain chain) {
@@ -52,7 +51,7 @@ std::vector<Draft> read_drafts(std::string_view text, const std::string& file, C
         auto drafts = finished(find_drafts(base, file.substr(0, name_start), chain));
         if (drafts.size() > 1) {
             throw Error("{0} has several devices ({1}); pick one, as in {0}#0", base,
-                        device_list(drafts));
+                        device_list(profiles_of(drafts)));
         }
         return std::move(drafts.front().profile);
     });
@@ -63,22 +62,6 @@ std::vector<Draft> read_drafts(std::string_view text, const std::string& file, C
     std::vector<Draft> drafts;
     drafts.push_back(std::move(draft));
     return drafts;
-}
-
-// By position, or by a part of the device's name.
-std::vector<Draft> pick_device(const std::vector<Draft>& drafts, std::string_view choice) {
-    std::size_t position = 0;
-    const auto [end, error] = std::from_chars(choice.begin(), choice.end(), position);
-    if (error == std::errc{} && end == choice.end() && position < drafts.size())
-        return {drafts[position]};
-    // A short number is a position out of range, and no model number.
-    const bool is_position = error == std::errc{} && end == choice.end() && choice.size() < 3;
-    const auto found = std::ranges::find_if(drafts, [&](const Draft& draft) {
-        return lowercase(draft.text(CL_DEVICE_NAME)).find(lowercase(choice)) != std::string::npos;
-    });
-    if (found != drafts.end() && !is_position && !choice.empty()) return {*found};
-    refuse(drafts.front().file, 0,
-           fmt::format("it has no device '#{}', only {}", choice, device_list(drafts)));
 }
 
 [[noreturn]] void refuse_name(const std::string& name) {
@@ -102,7 +85,11 @@ std::vector<Draft> find_drafts(const std::string& name, const std::string& folde
         throw Error("{} extends itself, or more than {} profiles", path, longest_chain);
     auto drafts = read_drafts(read_text_file(path, largest_file), path, chain);
     if (path == whole) return drafts;
-    return pick_device(drafts, std::string_view(whole).substr(path.size() + 1));
+    try {
+        return {drafts[pick_device(profiles_of(drafts), whole.substr(path.size() + 1))]};
+    } catch (const Error& error) {
+        refuse(path, 0, error.what());
+    }
 }
 
 std::vector<Profile> presented(std::vector<Draft> drafts) {

@@ -47,6 +47,11 @@ inline constexpr std::string_view default_profile = "generic-gpu";
 std::vector<Profile> load(const std::string& name_or_path);
 // The same for the content of a file. `file` names it in messages, and `extends` is relative to it.
 std::vector<Profile> parse(std::string_view text, const std::string& file);
+// The position of the device that `choice` names, by position or by a part of its name. Throws
+// Error, with the devices that there are.
+std::size_t pick_device(const std::vector<Profile>& devices, std::string_view choice);
+// "#0 NVIDIA H200, #1 gfx1100"
+std::string device_list(const std::vector<Profile>& devices);
 // A profile file that gives this profile. Defaults are written as marked comments.
 std::string file_text(const Profile& profile);
 

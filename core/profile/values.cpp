@@ -72,6 +72,8 @@ std::string parse_name_version(std::string_view item) {
     const auto colon = item.rfind(':');
     const auto name = item.substr(0, colon);
     if (name.size() >= CL_NAME_VERSION_MAX_NAME_SIZE) throw Error("'{}' is too long a name", name);
+    if (std::ranges::any_of(name, [](unsigned char c) { return c < ' ' || c > '~'; }))
+        throw Error("'{}' is not a name in ASCII", name);
     cl_name_version entry{CL_MAKE_VERSION(name.starts_with("__opencl_c") ? 3U : 1U, 0, 0), {}};
     if (colon != std::string_view::npos)
         entry.version = static_cast<cl_version>(parse_version(item.substr(colon + 1)));

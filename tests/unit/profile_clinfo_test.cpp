@@ -27,9 +27,9 @@ TEST(ClinfoImport, AllThreeFormsGiveTheSameDevice) {
     EXPECT_EQ(answer(raw, CL_DEVICE_MAX_WORK_ITEM_SIZES), "1024 1024 64");
     EXPECT_EQ(answer(raw, CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 1.2 ");
     EXPECT_EQ(raw.kernel_work_group_multiple, 32U);
-    EXPECT_THAT(raw.defaulted, testing::UnorderedElementsAre(CL_DEVICE_HALF_FP_CONFIG,
-                                                             CL_KERNEL_WORK_GROUP_SIZE,
-                                                             image_formats_key));
+    EXPECT_THAT(raw.defaulted,
+                testing::UnorderedElementsAre(CL_DEVICE_HALF_FP_CONFIG, CL_KERNEL_WORK_GROUP_SIZE,
+                                              image_formats_key));
     EXPECT_THAT(raw.withheld, testing::Contains("cl_khr_semaphore"));
     for (const char* form : h200_forms) expect_same_answers(raw, imported(clinfo_sample(form)));
     expect_same_answers(imported(clinfo_sample("pocl.raw.txt")),
@@ -44,7 +44,9 @@ TEST(ClinfoImport, PastingChangesNothing) {
         const std::string text = clinfo_sample(form) + "\n";
         const Profile clean = imported(text);
         for (const std::string& paste :
-             {replaced(text, "\n", "\r\n"), "me@box:~$ clinfo\n" + text + "me@box:~$ ",
+             {replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"),
+              replaced(text, "1024", "\x1b[1;31m1024\x1b[m"),
+              "me@box:~$ clinfo\n" + text + "me@box:~$ ",
               "Version: 4\nIt fails on this:\n```text\n" + text + "```\nName: me\n",
               "> " + replaced(text, "\n", "\n> "), replaced(text, "\n", "  \n\n"),
               replaced(text, "  ", "\xC2\xA0 "), with_spaces_collapsed(text)})
@@ -181,7 +183,8 @@ TEST(ClinfoImport, DamageIsRefusedWithItsLineAndCause) {
                 HasSubstr("x:2: CL_DEVICE_MAX_COMPUTE_UNITS: '1x2' is not a whole number"));
     EXPECT_THAT(refusal("Device Name  A\nMax compute units  1\nMax compute units  2\n"),
                 HasSubstr("x:3: CL_DEVICE_MAX_COMPUTE_UNITS is '2', but line 2 gives '1'"));
-    EXPECT_THAT(refusal("$ clinfo --json\n" + replaced(clinfo_sample("nvidia-h200.json"), ": 132,", ": 13 2,")),
+    EXPECT_THAT(refusal("$ clinfo --json\n" +
+                        replaced(clinfo_sample("nvidia-h200.json"), ": 132,", ": 13 2,")),
                 HasSubstr("x:2: the JSON is damaged"));
     EXPECT_THAT(refusal("Number of platforms   0\n"), HasSubstr("x:1: it ends without a device"));
     EXPECT_THAT(refusal(""), HasSubstr("without a device"));
