@@ -4,6 +4,7 @@
 
 #include "core/model/lock.hpp"
 #include "core/pipeline/tracking.hpp"
+#include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
 #include "icd/callbacks.hpp"
@@ -14,6 +15,7 @@
 #include "stubs/device.hpp"
 #include "tracer/checks/checks.hpp"
 #include "tracer/findings/findings.hpp"
+#include "tracer/record/recorder.hpp"
 
 namespace clshim::icd {
 
@@ -32,8 +34,10 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     assembled_for_mock = mocking;
     const bool follows_everything = mocking || chosen.value(option::check) != "off";
 
-    const bool recording = false;
+    session::leave_word(chosen, session::called);
     findings::install(stages, chosen);
+    const bool logging = record::install_log(stages, chosen);
+    const bool tracing = record::install_trace(stages, chosen);
     stages.end_of_program_only_stages();
 
     if (follows_everything) checks::install(stages, chosen);
@@ -49,7 +53,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     if (mocking) stubs::configure(chosen);
     stages.add_everywhere(mocking ? answer_call : forward);
 
-    idle = !recording && !follows_everything;
+    idle = !logging && !tracing && !follows_everything;
 }
 
 // A handler that is added now runs after every library's destructors, which may release objects.

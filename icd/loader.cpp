@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "core/drivers/vendor_icd.hpp"
+#include "core/drivers/loader_search.hpp"
 #include "core/support/error.hpp"
 #include "icd/assembly.hpp"
 #include "icd/entry.hpp"
@@ -18,12 +18,8 @@ constinit std::atomic<LoaderLink> loader_link = LoaderLink::unknown;
 
 namespace {
 
-void* open_loader(const std::string& path, int flags = 0) {
-    void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
-    const bool usable = library != nullptr && !drivers::is_clshim(library) &&
-                        dlsym(library, "clGetPlatformIDs") != nullptr;
-    return usable ? library : nullptr;
-}
+using drivers::open_loader;
+using drivers::search_path_of;
 
 // RTLD_NEXT would miss one that a Python module brought in, or that a wheel renamed.
 void* loaded_loader() {
@@ -40,21 +36,6 @@ void* loaded_loader() {
         if (void* library = open_loader(path, RTLD_NOLOAD)) return library;
     }
     return nullptr;
-}
-
-std::vector<std::string> search_path_of(const void* address) {
-    Dl_info symbol{};
-    void* module = nullptr;
-    Dl_serinfo size{};
-    if (dladdr1(address, &symbol, &module, RTLD_DL_LINKMAP) == 0 ||
-        dlinfo(module, RTLD_DI_SERINFOSIZE, &size) != 0)
-        return {};
-    std::vector<Dl_serinfo> storage(size.dls_size / sizeof size + 1, size);
-    dlinfo(module, RTLD_DI_SERINFO, storage.data());
-    std::vector<std::string> directories;
-    for (const Dl_serpath& entry : std::span(&storage[0].dls_serpath[0], size.dls_cnt))
-        directories.emplace_back(entry.dls_name);
-    return directories;
 }
 
 // The launcher's LD_LIBRARY_PATH comes before a caller's DT_RUNPATH, and so hid the loader there.
@@ -106,7 +87,7 @@ void start_loader(const void* site) {
     void* library = loaded_loader();
     if (library == nullptr) library = callers_loader(site);
     if (library == nullptr) library = open_loader(settings().value(option::loader));
-    if (library == nullptr) library = open_loader("libOpenCL.so.1");
+    if (library == nullptr) library = open_loader(drivers::system_loader());
     if (library == nullptr)
         throw Error("found no OpenCL loader (libOpenCL.so.1) to forward to; to run without one, "
                     "use clshim mock");

@@ -1,0 +1,25 @@
+#include "core/settings/session.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace clshim::session {
+namespace {
+
+std::string path_of_word(const Settings& settings, std::string_view word) {
+    return settings.value(option::session).append("/").append(word);
+}
+
+} // namespace
+
+void leave_word(const Settings& settings, std::string_view word) {
+    // It needs no descriptor, of which the program may have used the last.
+    if (settings.has(option::session))
+        mknod(path_of_word(settings, word).c_str(), S_IFREG | S_IRUSR, 0);
+}
+
+bool has_word(const Settings& settings, std::string_view word) {
+    return access(path_of_word(settings, word).c_str(), F_OK) == 0;
+}
+
+} // namespace clshim::session

@@ -1,0 +1,19 @@
+// The binary trace and the readable log.
+#pragma once
+
+#include "core/pipeline/pipeline.hpp"
+#include "core/settings/settings.hpp"
+#include "tracer/format/layout.hpp"
+
+namespace clshim::record {
+
+// Each returns whether the settings ask for it, and throws Error if its output cannot be written.
+bool install_trace(Pipeline& pipeline, const Settings& settings);
+bool install_log(Pipeline& pipeline, const Settings& settings);
+
+// Adds a note at this thread's place in the trace, if there is one. Inside a call, it belongs to
+// that call.
+void note(format::NoteKind kind, std::string_view payload);
+bool is_tracing();
+
+} // namespace clshim::record
