@@ -10,11 +10,8 @@ set(CLSHIM_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 
-add_subdirectory(core)
-foreach(folder tracer stubs icd cli examples)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+foreach(folder core tracer stubs icd cli examples)
+    add_subdirectory(${folder})
 endforeach()
 if(CLSHIM_TESTS)
     enable_testing()

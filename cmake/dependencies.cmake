@@ -7,6 +7,7 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_path(OpenCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
+find_library(OpenCL_LIBRARY OpenCL REQUIRED) # For the examples and tests alone.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(clshim_base INTERFACE)

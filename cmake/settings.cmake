@@ -37,3 +37,15 @@ function(clshim_library name)
     target_link_libraries(${name} PUBLIC clshim_base)
     add_dependencies(${name} clshim_generated)
 endfunction()
+
+# clshim_client(SOURCE): a program that knows only OpenCL and its loader, as users' programs do.
+function(clshim_client source)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(${name} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
+    target_link_libraries(${name} PRIVATE ${OpenCL_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+    target_compile_options(${name} PRIVATE -O0 -g)
+    set_target_properties(${name} PROPERTIES
+        UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+endfunction()

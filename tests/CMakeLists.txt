@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_library(OpenCL_LIBRARY OpenCL REQUIRED)
 include(GoogleTest)
 
 add_library(test_support STATIC support/run.cpp)
@@ -22,14 +21,7 @@ clshim_test(unit clshim_tracer) # Parts of clshim, with no OpenCL.
 clshim_test(api clshim)         # OpenCL calls on the mock, in the test's own process.
 clshim_test(system)             # Whole programs, under clshim, as users run them.
 
-# Each file here is a program of its own, which knows only OpenCL and its loader.
 file(GLOB programs CONFIGURE_DEPENDS programs/*.c programs/*.cpp)
 foreach(source ${programs})
-    cmake_path(GET source STEM name)
-    add_executable(${name} ${source})
-    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
-    target_link_libraries(${name} PRIVATE ${OpenCL_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
-    target_compile_options(${name} PRIVATE -O0 -g)
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
-    add_dependencies(system_tests ${name})
+    clshim_client(${source})
 endforeach()
