@@ -33,6 +33,7 @@ std::vector<Verb> verbs();
 Verb mock_verb();
 Verb trace_verb();
 Verb show_verb();
+Verb devices_verb();
 Verb doctor_verb();
 
 // To stdout. A closed pipe ends the program quietly; another failure throws Error.

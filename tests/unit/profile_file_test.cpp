@@ -1,8 +1,6 @@
-#include <filesystem>
 #include <random>
 
-#include <unistd.h>
-
+#include "tests/support/run.hpp"
 #include "tests/unit/profile_helpers.hpp"
 
 namespace clshim::profile {
@@ -19,20 +17,6 @@ std::string extending(const std::string& lines, const std::string& base = "gener
 Profile changed(const std::string& lines, const std::string& base = "generic-gpu") {
     return parse(extending(lines, base), "x").at(0);
 }
-
-class ProfileFolder : public testing::Test {
-protected:
-    void SetUp() override { make_directories(folder_); }
-    void TearDown() override { std::filesystem::remove_all(folder_); }
-
-    std::string write(const std::string& name, const std::string& text) const {
-        replace_file(folder_ + name, text);
-        return folder_ + name;
-    }
-
-private:
-    std::string folder_ = fmt::format("{}/clshim-profiles-{}/", testing::TempDir(), getpid());
-};
 
 } // namespace
 
@@ -194,26 +178,30 @@ TEST(ProfileFile, AnyDeviceNameSurvivesBeingWritten) {
     }
 }
 
-TEST_F(ProfileFolder, AFileExtendsOneBesideIt) {
-    write("report.txt", clinfo_sample("nvidia-h200.txt"));
-    const auto path =
-        write("half.profile",
-              "\xEF\xBB\xBF" + replaced(extending("CL_DEVICE_MAX_COMPUTE_UNITS = 66", "report.txt"),
-                                        "\n", "\r\n"));
+TEST(ProfileFile, AFileExtendsOneBesideIt) {
+    const test::Scratch scratch;
+    scratch.write("report.txt", clinfo_sample("nvidia-h200.txt"));
+    const auto path = scratch.write(
+        "half.profile",
+        "\xEF\xBB\xBF" +
+            replaced(extending("CL_DEVICE_MAX_COMPUTE_UNITS = 66", "report.txt"), "\n", "\r\n"));
     const Profile profile = load(path).at(0);
     EXPECT_EQ(profile.name, "half");
     EXPECT_EQ(answer(profile, CL_DEVICE_MAX_COMPUTE_UNITS), "66");
     EXPECT_EQ(answer(profile, CL_DEVICE_NAME), "NVIDIA H200");
 }
 
-TEST_F(ProfileFolder, ACircleOfFilesIsRefused) {
-    write("b", extending("", "a"));
-    const auto path = write("a", extending("", "b"));
+TEST(ProfileFile, ACircleOfFilesIsRefused) {
+    const test::Scratch scratch;
+    scratch.write("b", extending("", "a"));
+    const auto path = scratch.write("a", extending("", "b"));
     EXPECT_THAT(refusal_of([&] { load(path); }), HasSubstr("extends itself"));
 }
 
-TEST_F(ProfileFolder, OneDeviceOfSeveralIsPickedByPositionOrName) {
-    const auto path = write("two", clinfo_sample("pocl.txt") + clinfo_sample("nvidia-h200.txt"));
+TEST(ProfileFile, OneDeviceOfSeveralIsPickedByPositionOrName) {
+    const test::Scratch scratch;
+    const auto path =
+        scratch.write("two", clinfo_sample("pocl.txt") + clinfo_sample("nvidia-h200.txt"));
     EXPECT_EQ(load(path).size(), 2U);
     EXPECT_EQ(answer(load(path + "#1").at(0), CL_DEVICE_NAME), "NVIDIA H200");
     EXPECT_EQ(answer(load(path + "#h200").at(0), CL_DEVICE_NAME), "NVIDIA H200");
