@@ -1,18 +1,50 @@
 #include "stubs/device.hpp"
 
-#include "core/pipeline/answer.hpp"
+#include <algorithm>
+
+#include "stubs/handlers.hpp"
+#include "stubs/scheduler.hpp"
 
 namespace clshim::stubs {
+namespace {
 
-void configure(const Settings& /*settings*/) {}
+constinit Handlers device_handlers;
 
-void answer(Invocation& call) {
-    if (call.signature.id != api::GetPlatformInfo::id) return call.fail(CL_INVALID_OPERATION);
-    const auto found = call.platform->answers->find(call.as<api::GetPlatformInfo>().param_name);
-    if (found == call.platform->answers->end()) return call.fail(CL_INVALID_VALUE);
-    give_answer(call, found->second);
+struct ExtensionFunction {
+    api::CallId id;
+    std::string_view extension;
+};
+
+constexpr std::array<ExtensionFunction, 4> extension_functions{{
+    {api::CreateCommandQueueWithPropertiesKHR::id, "cl_khr_create_command_queue"},
+    {api::GetKernelSubGroupInfoKHR::id, "cl_khr_subgroups"},
+    {api::GetKernelSuggestedLocalWorkSizeKHR::id, "cl_khr_suggested_local_work_size"},
+    {api::CreateBufferNV::id, "cl_nv_create_buffer"},
+}};
+
+} // namespace
+
+void configure(const Settings& settings) {
+    set_schedule(settings.value(option::schedule) == "late" ? Schedule::late : Schedule::eager);
+    for (const auto add :
+         {add_device_handlers, add_context_handlers, add_queue_handlers, add_event_handlers,
+          add_memory_handlers, add_sampler_handlers, add_transfer_handlers, add_svm_handlers,
+          add_program_handlers, add_kernel_handlers, add_launch_handlers, add_destructor_handlers})
+        add(device_handlers);
 }
 
-bool offers(const Platform& /*platform*/, const api::Signature& /*function*/) { return false; }
+void answer(Invocation& call) {
+    const Stage handler = device_handlers.by_id[index_of(call.signature.behaves_as)];
+    if (handler == nullptr || !call.handles_known) return call.fail(CL_INVALID_OPERATION);
+    handler(call);
+}
+
+bool offers(const Platform& platform, const api::Signature& function) {
+    const auto* found = std::ranges::find(extension_functions, function.id, &ExtensionFunction::id);
+    return found != extension_functions.end() &&
+           std::ranges::any_of(platform.devices, [&](const Device* device) {
+               return device->info->has_extension(found->extension);
+           });
+}
 
 } // namespace clshim::stubs

@@ -54,7 +54,6 @@ std::size_t element_size(const cl_image_format& format) {
 ImageLayout ImageLayout::of(const cl_image_format& format, const cl_image_desc& desc) {
     ImageLayout layout{
         desc.image_type, format, clshim::element_size(format), {desc.image_width, 1, 1}};
-    bool sliced = true;
     switch (desc.image_type) {
     case CL_MEM_OBJECT_IMAGE1D_ARRAY: layout.extent[1] = desc.image_array_size; break;
     case CL_MEM_OBJECT_IMAGE2D_ARRAY:
@@ -63,14 +62,15 @@ ImageLayout ImageLayout::of(const cl_image_format& format, const cl_image_desc& 
     case CL_MEM_OBJECT_IMAGE3D:
         layout.extent = {desc.image_width, desc.image_height, desc.image_depth};
         break;
-    case CL_MEM_OBJECT_IMAGE2D: layout.extent[1] = desc.image_height; [[fallthrough]];
-    default: sliced = false;
+    case CL_MEM_OBJECT_IMAGE2D: layout.extent[1] = desc.image_height; break;
+    default: break;
     }
     const std::size_t rows = layout.spatial(layout.extent.data(), 1)[1];
     layout.row_pitch =
         desc.image_row_pitch != 0 ? desc.image_row_pitch : desc.image_width * layout.element_size;
-    layout.slice_pitch =
-        sliced && desc.image_slice_pitch != 0 ? desc.image_slice_pitch : layout.row_pitch * rows;
+    layout.slice_pitch = layout.has_slices() && desc.image_slice_pitch != 0
+                             ? desc.image_slice_pitch
+                             : layout.row_pitch * rows;
     return layout;
 }
 

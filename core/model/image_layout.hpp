@@ -30,6 +30,11 @@ struct ImageLayout {
     // Turns those coordinates into pixels, rows and slices. `unused` is 0 for an origin and 1 for
     // a region.
     Size3 spatial(const std::size_t* coordinates, std::size_t unused) const;
+    // A 3D image or an array. The others have no slice pitch, as far as programs can tell.
+    bool has_slices() const {
+        return type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+               type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    }
     std::size_t size() const { return slice_pitch * spatial(extent.data(), 1)[2]; }
 };
 

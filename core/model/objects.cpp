@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
 
 namespace clshim {
@@ -28,6 +29,16 @@ Build* Program::build_for(const Device* device) {
     }
     // A program that is built for a device runs on its sub-devices too.
     return device != nullptr && device->parent ? build_for(device->parent_device()) : nullptr;
+}
+
+std::shared_ptr<const frontend::Module> Program::executable() const {
+    const ModelLock lock;
+    for (const Build& build : builds) {
+        if (build.status == CL_BUILD_SUCCESS && build.module &&
+            build.module->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+            return build.module;
+    }
+    return nullptr;
 }
 
 void Program::let_go() {

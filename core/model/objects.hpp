@@ -126,6 +126,8 @@ struct Program : ObjectOf<api::Kind::program, Label::program, cl_program> {
     std::atomic<cl_uint> kernels = 0;
 
     Build* build_for(const Device* device);
+    // That of the first device for which one has been built; null if there is none.
+    std::shared_ptr<const frontend::Module> executable() const;
     void let_go() override;
 };
 

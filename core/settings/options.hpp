@@ -44,6 +44,9 @@ inline constexpr Option device{"device",
                                "NAME|FILE",
                                "A device profile, or clinfo's output; see clshim devices",
                                true};
+inline constexpr Option schedule{
+    "schedule", mock, choice, "eager|late",
+    "When commands run; late waits until the program flushes, waits or blocks"};
 inline constexpr Option via{"via", trace, choice, "preload|icd|layer",
                             "The way in; preload sees every kind of client"};
 inline constexpr Option run{
@@ -58,7 +61,7 @@ inline constexpr Option session{"session", internal, text, "DIR",
                                 "Where processes leave word for the launcher"};
 
 inline constexpr std::array all{
-    &output, &log, &check, &driver, &device, &via, &run, &clang, &loader, &session,
+    &output, &log, &check, &driver, &device, &schedule, &via, &run, &clang, &loader, &session,
 };
 
 } // namespace option

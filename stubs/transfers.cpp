@@ -1,0 +1,222 @@
+// Reads, writes, copies, fills, maps and migrations.
+#include <algorithm>
+#include <cstring>
+
+#include "core/model/registry.hpp"
+#include "core/pipeline/transfer.hpp"
+#include "stubs/handlers.hpp"
+#include "stubs/pixels.hpp"
+#include "stubs/scheduler.hpp"
+#include "stubs/svm.hpp"
+
+namespace clshim::stubs {
+namespace {
+
+using Pattern = std::span<const std::byte>;
+
+// One side of a transfer, as bytes. Rows end where the memory object's storage does.
+template <class Byte>
+class Rows {
+public:
+    Rows(const Region& region, std::span<Byte> (*bytes_of)(Mem&))
+        : region_(region),
+          bytes_(region.mem != nullptr ? bytes_of(*region.mem) : std::span<Byte>()) {}
+
+    std::span<Byte> at(std::size_t row, std::size_t slice, std::size_t size) const {
+        const Word start = region_.start + row * region_.row_pitch + slice * region_.slice_pitch;
+        if (region_.mem == nullptr) return {from_word<Byte*>(start), size};
+        if (start >= bytes_.size()) return {};
+        return bytes_.subspan(start, std::min(size, bytes_.size() - start));
+    }
+
+private:
+    const Region& region_;
+    std::span<Byte> bytes_;
+};
+
+// Rows with no gaps between them count as one.
+template <class Visit>
+void for_each_row(const Transfer& transfer, Visit visit) {
+    const auto is_packed = [&](const std::optional<Region>& side) {
+        return !side || (side->row_pitch == transfer.extent[0] &&
+                         side->span(transfer.extent) == transfer.bytes());
+    };
+    if (is_packed(transfer.source) && is_packed(transfer.target))
+        return visit(0, 0, transfer.bytes());
+    for (std::size_t slice = 0; slice < transfer.extent[2]; ++slice) {
+        for (std::size_t row = 0; row < transfer.extent[1]; ++row)
+            visit(row, slice, transfer.extent[0]);
+    }
+}
+
+void copy_rows(const Transfer& transfer) {
+    const Rows source(*transfer.source, readable_bytes);
+    const Rows target(*transfer.target, writable_bytes);
+    for_each_row(transfer, [&](std::size_t row, std::size_t slice, std::size_t size) {
+        const auto from = source.at(row, slice, size);
+        const auto to = target.at(row, slice, from.size());
+        // The two overlap when a CL_MEM_USE_HOST_PTR buffer is read into its own host_ptr.
+        if (!to.empty()) std::memmove(to.data(), from.data(), to.size());
+    });
+}
+
+bool is_all(Pattern pattern, std::byte byte) {
+    return std::ranges::all_of(pattern, [byte](std::byte each) { return each == byte; });
+}
+
+void repeat(Pattern pattern, std::span<std::byte> to) {
+    if (to.empty()) return;
+    if (is_all(pattern, pattern[0]))
+        return void(std::memset(to.data(), static_cast<int>(pattern[0]), to.size()));
+    // What is filled doubles, up to a block that stays in the first-level cache.
+    constexpr std::size_t largest_block = 16 << 10;
+    std::size_t block = std::min(pattern.size(), to.size());
+    std::memcpy(to.data(), pattern.data(), block);
+    for (std::size_t done = block; done < to.size();) {
+        if (done <= largest_block) block = done;
+        std::memcpy(&to[done], to.data(), std::min(block, to.size() - done));
+        done += block;
+    }
+}
+
+void fill_rows(const Transfer& transfer, Pattern pattern) {
+    // Clearing a new buffer is common, and must not cost a huge one's size in host memory.
+    Mem* mem = transfer.target->mem;
+    if (mem != nullptr && storage_of(*mem).all_zero() && is_all(pattern, {})) return;
+    const Rows target(*transfer.target, writable_bytes);
+    for_each_row(transfer, [&](std::size_t row, std::size_t slice, std::size_t size) {
+        repeat(pattern, target.at(row, slice, size));
+    });
+}
+
+class TransferWork : public Work {
+public:
+    TransferWork(const Context& context, const Transfer& transfer, Pattern pattern)
+        : context_(context), transfer_(transfer), pattern_(pattern) {}
+
+    cl_int run() override {
+        transfer_.source ? copy_rows(transfer_) : fill_rows(transfer_, pattern_);
+        return CL_SUCCESS;
+    }
+    std::unique_ptr<Work> keep() override {
+        auto kept = std::make_unique<TransferWork>(context_, transfer_, pattern_);
+        kept->own_pattern_.assign(pattern_.begin(), pattern_.end());
+        kept->pattern_ = kept->own_pattern_;
+        kept->held_ = {hold(transfer_.source), hold(transfer_.target)};
+        return kept;
+    }
+
+private:
+    using Held = std::pair<Ref<Mem>, std::shared_ptr<Storage>>;
+
+    Held hold(const std::optional<Region>& side) const {
+        if (!side) return {};
+        return {side->mem, side->mem == nullptr ? share_svm(context_, side->start) : nullptr};
+    }
+
+    const Context& context_;
+    Transfer transfer_;
+    Pattern pattern_;
+    std::vector<std::byte> own_pattern_;
+    std::array<Held, 2> held_;
+};
+
+// Host and device share the bytes, so a map, an unmap or a migration only keeps its objects alive.
+class Holding : public Work {
+public:
+    explicit Holding(std::span<const cl_mem> objects) : objects_(objects) {}
+
+    cl_int run() override { return CL_SUCCESS; }
+    std::unique_ptr<Work> keep() override {
+        auto kept = std::make_unique<Holding>(std::span<const cl_mem>());
+        for (cl_mem handle : objects_) kept->held_.emplace_back(find<Mem>(handle));
+        return kept;
+    }
+
+private:
+    std::span<const cl_mem> objects_;
+    std::vector<Ref<Mem>> held_;
+};
+
+void enqueue_holding(Invocation& call, const Mem& mem, bool blocking) {
+    cl_mem handle = mem.cl_handle();
+    Holding work({&handle, 1});
+    enqueue(call, &work, {.blocking = blocking, .idle = true});
+}
+
+// Nothing if the call has failed.
+std::optional<Transfer> prepare_transfer(Invocation& call) {
+    auto transfer = transfer_of(call);
+    const auto has_room = [](const std::optional<Region>& side) {
+        return !side || side->mem == nullptr || storage_of(*side->mem).commit();
+    };
+    if (transfer && has_room(transfer->source) && has_room(transfer->target)) return transfer;
+    call.fail(transfer ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_INVALID_VALUE);
+    return std::nullopt;
+}
+
+void enqueue_transfer(Invocation& call, Pattern pattern) {
+    const auto transfer = prepare_transfer(call);
+    if (!transfer) return;
+    TransferWork work(*call.subject->context, *transfer, pattern);
+    enqueue(call, &work, {.blocking = transfer->blocking});
+}
+
+template <class Call>
+void enqueue_fill(const Call& args, Invocation& call) {
+    enqueue_transfer(call, {static_cast<const std::byte*>(args.pattern), args.pattern_size});
+}
+
+void enqueue_image_fill(const api::EnqueueFillImage& args, Invocation& call) {
+    const Pixel pixel = encode_pixel(args.image->image->format, args.fill_color);
+    enqueue_transfer(call, {pixel.data(), args.image->image->element_size});
+}
+
+void enqueue_map(Invocation& call) {
+    const auto transfer = prepare_transfer(call);
+    if (!transfer) return;
+    const Region& region = *transfer->source;
+    const auto bytes = writable_bytes(*region.mem);
+    if (region.start > bytes.size() || region.span(transfer->extent) > bytes.size() - region.start)
+        return call.fail(CL_MAP_FAILURE);
+    call.result = to_word(bytes.data() + region.start);
+    enqueue_holding(call, *region.mem, transfer->blocking);
+}
+
+void enqueue_image_map(const api::EnqueueMapImage& args, Invocation& call) {
+    const ImageLayout& layout = *args.image->image;
+    *args.image_row_pitch = layout.row_pitch;
+    if (args.image_slice_pitch != nullptr)
+        *args.image_slice_pitch = layout.has_slices() ? layout.slice_pitch : 0;
+    enqueue_map(call);
+}
+
+void enqueue_unmap(const api::EnqueueUnmapMemObject& args, Invocation& call) {
+    enqueue_holding(call, *args.memobj, false);
+}
+
+void enqueue_migration(const api::EnqueueMigrateMemObjects& args, Invocation& call) {
+    const std::span objects(args.mem_objects, args.num_mem_objects);
+    for (cl_mem handle : objects) {
+        if (!storage_of(*find<Mem>(handle)).reserve())
+            return call.fail(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    }
+    Holding work(objects);
+    enqueue(call, &work, {.idle = true});
+}
+
+} // namespace
+
+void add_transfer_handlers(Handlers& handlers) {
+    using namespace api;
+    handlers.add_for<EnqueueReadBuffer, EnqueueWriteBuffer, EnqueueCopyBuffer,
+                     EnqueueReadBufferRect, EnqueueWriteBufferRect, EnqueueCopyBufferRect,
+                     EnqueueReadImage, EnqueueWriteImage, EnqueueCopyImage,
+                     EnqueueCopyImageToBuffer, EnqueueCopyBufferToImage, EnqueueSVMMemcpy>(
+        [](Invocation& call) { enqueue_transfer(call, {}); });
+    handlers.add_for<EnqueueMapBuffer>(enqueue_map);
+    handlers.add<enqueue_fill<EnqueueFillBuffer>, enqueue_fill<EnqueueSVMMemFill>,
+                 enqueue_image_fill, enqueue_image_map, enqueue_unmap, enqueue_migration>();
+}
+
+} // namespace clshim::stubs
