@@ -1,20 +1,18 @@
 clshim_profile = 1
-source = clinfo output of an NVIDIA H200, driver 580.178.04
+source = captured from NVIDIA CUDA, driver 580.178.04
 compiler_target = nvptx64-nvidia-nvcl
-tolerated_rules = buffer-size-over-max-alloc sub-buffer-misaligned sub-buffer-bounds fill-alignment
-    image-size-over-limit work-group-over-kernel-limit user-event-set-twice
-
-# The device has these, but the mock does not implement or advertise them.
-withheld = cl_khr_external_memory cl_khr_external_memory_opaque_fd cl_khr_external_semaphore
-    cl_khr_external_semaphore_opaque_fd cl_khr_gl_event cl_khr_semaphore
+tolerated_rules = buffer-size-over-max-alloc fill-alignment image-size-over-limit sub-buffer-bounds
+    sub-buffer-misaligned user-event-set-twice work-group-over-kernel-limit
 
 CL_PLATFORM_NAME = NVIDIA CUDA
 CL_PLATFORM_EXTENSIONS = cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
     cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_fp64
     cl_khr_3d_image_writes cl_khr_byte_addressable_store cl_khr_icd cl_nv_compiler_options
-    cl_nv_device_attribute_query cl_nv_pragma_unroll cl_nv_copy_opts cl_nv_create_buffer
-    cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_nv_kernel_attribute
-    cl_khr_device_uuid cl_khr_pci_bus_info
+    cl_nv_device_attribute_query cl_nv_pragma_unroll cl_nv_copy_opts cl_khr_gl_event
+    cl_nv_create_buffer cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
+    cl_nv_kernel_attribute cl_khr_device_uuid cl_khr_pci_bus_info cl_khr_external_semaphore
+    cl_khr_external_memory cl_khr_external_semaphore_opaque_fd cl_khr_external_memory_opaque_fd
+    cl_khr_semaphore
 CL_PLATFORM_HOST_TIMER_RESOLUTION = 0
 CL_PLATFORM_ICD_SUFFIX_KHR = NV
 CL_PLATFORM_PROFILE = FULL_PROFILE
@@ -47,9 +45,11 @@ CL_DEVICE_EXECUTION_CAPABILITIES = CL_EXEC_KERNEL
 CL_DEVICE_EXTENSIONS = cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
     cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_fp64
     cl_khr_3d_image_writes cl_khr_byte_addressable_store cl_khr_icd cl_nv_compiler_options
-    cl_nv_device_attribute_query cl_nv_pragma_unroll cl_nv_copy_opts cl_nv_create_buffer
-    cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_nv_kernel_attribute
-    cl_khr_device_uuid cl_khr_pci_bus_info
+    cl_nv_device_attribute_query cl_nv_pragma_unroll cl_nv_copy_opts cl_khr_gl_event
+    cl_nv_create_buffer cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
+    cl_nv_kernel_attribute cl_khr_device_uuid cl_khr_pci_bus_info cl_khr_external_semaphore
+    cl_khr_external_memory cl_khr_external_semaphore_opaque_fd cl_khr_external_memory_opaque_fd
+    cl_khr_semaphore
 CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT = CL_FALSE
 CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE = 128
 CL_DEVICE_GLOBAL_MEM_CACHE_SIZE = 4224 KiB
@@ -76,8 +76,6 @@ CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED = v2025-04-04-00
 CL_DEVICE_LINKER_AVAILABLE = CL_TRUE
 CL_DEVICE_LOCAL_MEM_SIZE = 48 KiB
 CL_DEVICE_LOCAL_MEM_TYPE = CL_LOCAL
-CL_DEVICE_LUID_KHR = 6d69637300000000
-CL_DEVICE_LUID_VALID_KHR = CL_FALSE
 CL_DEVICE_MAX_CLOCK_FREQUENCY = 1980
 CL_DEVICE_MAX_COMPUTE_UNITS = 132
 CL_DEVICE_MAX_CONSTANT_ARGS = 9
@@ -105,7 +103,6 @@ CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF = 0
 CL_DEVICE_NATIVE_VECTOR_WIDTH_INT = 1
 CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG = 1
 CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT = 1
-CL_DEVICE_NODE_MASK_KHR = 0
 CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT = CL_FALSE
 CL_DEVICE_OPENCL_C_ALL_VERSIONS = OpenCL C:1.0.0 OpenCL C:1.1.0 OpenCL C:1.2.0 OpenCL C:3.0.0
 CL_DEVICE_OPENCL_C_FEATURES = __opencl_c_fp64:3.0.0 __opencl_c_images:3.0.0 __opencl_c_int64:3.0.0
@@ -146,11 +143,27 @@ CL_DEVICE_SINGLE_FP_CONFIG = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEARE
     CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
 CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = CL_FALSE
 CL_DEVICE_SVM_CAPABILITIES = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER
-CL_DEVICE_UUID_KHR = 00000000000000000000000000000000
 CL_DEVICE_VENDOR_ID = 0x10de
 CL_DEVICE_WARP_SIZE_NV = 32
 CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT = CL_FALSE
-CL_DRIVER_UUID_KHR = 00000000000000000000000000000000
 
-CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 32
 CL_KERNEL_WORK_GROUP_SIZE = 256
+CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 32
+image_formats = CL_MEM_OBJECT_IMAGE2D CL_MEM_OBJECT_IMAGE3D CL_MEM_OBJECT_IMAGE2D_ARRAY
+    CL_MEM_OBJECT_IMAGE1D CL_MEM_OBJECT_IMAGE1D_ARRAY CL_MEM_READ_ONLY CL_sRGBA CL_UNORM_INT8
+image_formats += CL_MEM_READ_WRITE CL_MEM_WRITE_ONLY CL_MEM_READ_ONLY CL_BGRA CL_ARGB CL_SNORM_INT8
+    CL_SNORM_INT16 CL_UNORM_INT8 CL_SIGNED_INT8 CL_UNSIGNED_INT8
+image_formats += CL_MEM_READ_WRITE CL_MEM_WRITE_ONLY CL_MEM_READ_ONLY CL_R CL_A CL_RG CL_RA CL_RGBA
+    CL_SNORM_INT16 CL_UNORM_INT8 CL_UNORM_INT16 CL_SIGNED_INT8 CL_SIGNED_INT16 CL_SIGNED_INT32
+    CL_UNSIGNED_INT8 CL_UNSIGNED_INT16 CL_UNSIGNED_INT32 CL_HALF_FLOAT CL_FLOAT
+image_formats += CL_MEM_READ_WRITE CL_MEM_WRITE_ONLY CL_MEM_READ_ONLY CL_INTENSITY CL_LUMINANCE
+    CL_SNORM_INT16 CL_UNORM_INT8 CL_UNORM_INT16 CL_HALF_FLOAT CL_FLOAT
+image_formats += CL_MEM_OBJECT_IMAGE2D CL_MEM_OBJECT_IMAGE2D_ARRAY CL_MEM_READ_ONLY CL_DEPTH
+    CL_UNORM_INT16 CL_FLOAT
+
+# A capture leaves these out. They are from clinfo on the same device, with the UUIDs zeroed.
+CL_DEVICE_UUID_KHR = 00000000-0000-0000-0000-000000000000
+CL_DRIVER_UUID_KHR = 00000000-0000-0000-0000-000000000000
+CL_DEVICE_LUID_VALID_KHR = CL_FALSE
+CL_DEVICE_LUID_KHR = 6d69-637300000000
+CL_DEVICE_NODE_MASK_KHR = 0
