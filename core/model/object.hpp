@@ -92,6 +92,8 @@ struct Object {
     bool permanent = false;
     // It then stays readable for a while, without its parents and attachments.
     std::atomic<bool> destroyed = false;
+    // A query or a callback has given the program this handle, which then comes with no reference.
+    std::atomic<bool> handed_back = false;
     Name name;
     Word handle = 0; // What the program holds.
     Word real = 0;   // What the vendor knows; 0 on the stub device.

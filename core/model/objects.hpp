@@ -152,6 +152,8 @@ struct Kernel : ObjectOf<api::Kind::kernel, Label::kernel, cl_kernel> {
     const frontend::KernelInfo* info = nullptr; // In `module`. Null switches the kernel rules off.
     // They change without the lock, as OpenCL forbids setting one kernel's from two threads.
     std::vector<Argument> arguments;
+    // The checks' cache of a vendor's CL_KERNEL_WORK_GROUP_SIZE, below the number of its device.
+    std::array<std::atomic<Word>, 8> group_limits{};
 
     Program* program() const { return static_cast<Program*>(parent.get()); }
     void let_go() override;
