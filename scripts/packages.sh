@@ -10,7 +10,7 @@ test_packages=(
     python3-pyopencl python3-opencv mono-mcs mono-runtime
 )
 lint_packages=(clang-format clang-tidy shellcheck flake8 mypy git)
-bench_packages=(libbenchmark-dev pocl-opencl-icd oclgrind)
+bench_packages=(oclgrind time)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

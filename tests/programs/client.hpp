@@ -1,6 +1,7 @@
 // For test programs with several scenarios: PROGRAM SCENARIO [ARGUMENT].
 #pragma once
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <map>

@@ -1,0 +1,1 @@
+"""Measures clshim beside its peers."""
