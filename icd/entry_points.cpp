@@ -1,6 +1,7 @@
 // An entry point for each function at each door, and the exported cl* symbols.
 #include "generated/signatures.hpp"
 #include "icd/entry.hpp"
+#include "icd/shortcut.hpp"
 
 namespace clshim::icd {
 namespace {
@@ -24,6 +25,14 @@ struct EntryPoint<door, signature, Result(Args...)> {
             }
         }
         std::array<Word, sizeof...(Args) + 1> words{to_word(args)...};
+        if constexpr (door == Door::icd && has_shortcut(signature)) {
+            if (idle.load(std::memory_order_relaxed)) {
+                if (void* function = take_shortcut<signature>(words.data(), words.back())) {
+                    return from_word<Result>(
+                        Typed<Result(Args...)>::invoke(function, words.data()));
+                }
+            }
+        }
         return from_word<Result>(
             enter(signature, door, site, words.data(), Typed<Result(Args...)>::invoke));
     }

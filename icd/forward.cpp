@@ -14,12 +14,6 @@ namespace {
 
 using api::Meaning;
 
-// Anything else goes down as it is, for the driver to judge.
-Word real_of(Word handle) {
-    const Object* object = find_object(handle);
-    return object != nullptr ? object->real : handle;
-}
-
 // Translated copies of what arguments point to. The program's own stay untouched.
 class Copies {
 public:
@@ -83,15 +77,6 @@ void translate_contents(Invocation& call) {
         }
     }
     call.proceed();
-}
-
-// Drivers do not say which parameters take handles, so any value of that size is looked up.
-bool translate_value(const void* value, std::size_t size, Word& real) {
-    if (size != sizeof(Word) || value == nullptr) return false;
-    std::memcpy(&real, value, sizeof real);
-    const Object* object = find_object(real);
-    if (object != nullptr) real = object->real;
-    return object != nullptr;
 }
 
 void translate_argument(const api::SetKernelArg& args, Invocation& call) {

@@ -28,6 +28,16 @@ constexpr auto query_by_value = [] {
 
 } // namespace
 
+constexpr std::array<std::uint64_t, 0x10000 / 64> answers_with_handles = [] {
+    std::array<std::uint64_t, 0x10000 / 64> bits{};
+    for (const Query& query : query_table) {
+        const bool holds =
+            query.type.meaning == Meaning::handle || query.type.meaning == Meaning::properties;
+        if (holds) bits[query.value / 64] |= std::uint64_t{1} << query.value % 64;
+    }
+    return bits;
+}();
+
 std::span<const Signature* const> signatures() { return described::all; }
 
 const Signature& signature_of(CallId id) { return *signature_by_id[index_of(id)]; }

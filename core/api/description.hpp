@@ -130,4 +130,11 @@ std::span<const Query> queries();
 const Query* find_query(std::uint64_t param_name);
 const Query* find_query(std::string_view name);
 
+// Every query of every program asks this, so it is one bit of a table.
+extern const std::array<std::uint64_t, 0x10000 / 64> answers_with_handles;
+inline bool answer_holds_handles(std::uint64_t param_name) {
+    return param_name < 0x10000 &&
+           (answers_with_handles[param_name / 64] >> param_name % 64) % 2 != 0;
+}
+
 } // namespace clshim::api

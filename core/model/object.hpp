@@ -78,10 +78,10 @@ struct Object {
     virtual ~Object() = default;
 
     // A handle of clshim's own points here, where loaders look for the dispatch table.
-    struct {
-        const void* dispatch = nullptr;
-        void* loader_data = nullptr;
-    } header;
+    struct Header {
+        const void* dispatch;
+        Object* object;
+    } header{nullptr, this};
 
     const api::Kind kind;
     Route route = Route::direct;

@@ -108,13 +108,12 @@ void own_output_handles(Invocation& call) {
 }
 
 void own_answered_handles(Invocation& call) {
+    const Word name = call.args[call.signature.param_name_param];
+    if (!api::answer_holds_handles(name) || call.route == Route::stub) return call.proceed();
     call.proceed();
     auto* const answer = from_word<Word*>(call.args[call.signature.counted_param]);
-    if (call.route == Route::stub || !call.succeeded() || answer == nullptr) return;
-    const api::Query* query = api::find_query(call.args[call.signature.param_name_param]);
-    if (query == nullptr ||
-        (query->type.meaning != Meaning::handle && query->type.meaning != Meaning::properties))
-        return;
+    if (!call.succeeded() || answer == nullptr) return;
+    const api::Query* query = api::find_query(name);
     // PoCL gives one extension's value another meaning than Khronos later did.
     const std::size_t size = written_length(
         call.signature, call.signature.params[call.signature.counted_param], call.args);

@@ -58,16 +58,11 @@ std::size_t color_size(const Invocation& call) {
 
 } // namespace
 
-Byte* put_answer(Space& space, Byte* at, const api::Query* query, const void* value,
-                 std::size_t size) {
-    if (query != nullptr && size % sizeof(Word) == 0) {
-        const std::size_t count = size / sizeof(Word);
-        if (query->type.meaning == Meaning::handle)
-            return put_words(space, at, query->type, value, count);
-        if (query->type.meaning == Meaning::properties)
-            return put_properties(space, at, {static_cast<const Word*>(value), count});
-    }
-    return put_bytes(space, at, value, size);
+Byte* put_answered_handles(Space& space, Byte* at, const api::Query& query, const void* value,
+                           std::size_t count) {
+    if (query.type.meaning == Meaning::handle)
+        return put_words(space, at, query.type, value, count);
+    return put_properties(space, at, {static_cast<const Word*>(value), count});
 }
 
 Byte* put_composite(Space& space, Byte* at, const Invocation& call, const api::Param& param,

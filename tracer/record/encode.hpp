@@ -95,8 +95,8 @@ inline Byte* put_unread(Byte* at) { return format::put_sequence_start(at, Form::
     return put_bytes(space, at, value, size);
 }
 
-Byte* put_answer(Space& space, Byte* at, const api::Query* query, const void* value,
-                 std::size_t size);
+Byte* put_answered_handles(Space& space, Byte* at, const api::Query& query, const void* value,
+                           std::size_t count);
 // Text, property lists, structures and the like.
 Byte* put_composite(Space& space, Byte* at, const Invocation& call, const api::Param& param,
                     const void* value, std::size_t length);
@@ -124,9 +124,12 @@ Byte* put_composite(Space& space, Byte* at, const Invocation& call, const api::P
     if (meaning == Meaning::argument) return put_kernel_argument(space, at, value, length);
     if (meaning == Meaning::answer) {
         const int name = signature.param_name_param;
-        return put_answer(space, at,
-                          name != api::no_param ? api::find_query(call.args[name]) : nullptr, value,
-                          length);
+        const bool names_objects = name != api::no_param &&
+                                   api::answer_holds_handles(call.args[name]) &&
+                                   length % sizeof(Word) == 0;
+        return names_objects ? put_answered_handles(space, at, *api::find_query(call.args[name]),
+                                                    value, length / sizeof(Word))
+                             : put_bytes(space, at, value, length);
     }
     if (meaning <= Meaning::handle) return put_words(space, at, param.type, value, length);
     return put_composite(space, at, call, param, value, length);
