@@ -59,7 +59,7 @@ public:
     }
 
     Includes scan(std::string_view source) && {
-        std::string hashes = hash_of_text(source);
+        std::string hashes = hash_of_text(without_unused_tail(source));
         scan_text(source, "");
         for (; !pending_.empty(); pending_.pop_front()) {
             const auto& [path, text] = pending_.front();
@@ -110,6 +110,21 @@ private:
 };
 
 } // namespace
+
+std::string_view without_unused_tail(std::string_view source) {
+    const auto trim_end = [](std::string_view text) {
+        return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+    };
+    source = trim_end(source);
+    const std::string_view before = trim_end(source.substr(0, source.rfind('\n') + 1));
+    const auto words = split(source.substr(before.size()));
+    // With one value alone ignored, even a constant that another file uses cannot change unseen.
+    const bool declares = words.size() == 5 &&
+                          (words[0] == "__constant" || words[0] == "constant") && words[3] == "=" &&
+                          words[4] == "0;";
+    const bool unused = declares && !before.ends_with('\\') && before.find(words[2]) == before.npos;
+    return unused ? before : source;
+}
 
 std::vector<std::string> search_path(const BuildOptions& options, bool has_embedded_headers) {
     std::vector<std::string> directories;

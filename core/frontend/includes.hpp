@@ -9,6 +9,10 @@ namespace clshim::frontend {
 // The most that a source or a header may hold.
 inline constexpr std::size_t source_size_limit = std::size_t{256} << 20;
 
+// Without final blanks, and without a last line such as "constant int name = 0;" that nothing uses.
+// Libraries add one with a random name to get past a driver's cache; the kernels stay the same.
+std::string_view without_unused_tail(std::string_view source);
+
 // Each ends with a slash: embedded headers, then -I, then the working directory.
 std::vector<std::string> search_path(const BuildOptions& options, bool has_embedded_headers);
 

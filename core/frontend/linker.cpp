@@ -35,6 +35,7 @@ std::string merge_modules(std::span<const std::shared_ptr<const Module>> inputs,
         }
         output.kernels.insert(output.kernels.end(), input->kernels.begin(), input->kernels.end());
         output.global_variable_size += input->global_variable_size;
+        output.prints |= input->prints;
         output.argument_info &= input->argument_info || input->kernels.empty();
     }
     for (const auto& input : inputs)

@@ -28,6 +28,7 @@ struct Parameter {
     cl_mem_object_type image_type = 0; // For an image.
     Use reads = Use::maybe;
     Use writes = Use::maybe;
+    std::vector<std::size_t> padding; // The offsets in a value at which it holds nothing.
 };
 
 struct KernelInfo {
@@ -52,6 +53,7 @@ struct Module {
     std::size_t global_variable_size = 0;
     // Of the source, every file that it includes and the options; not of the device or of paths.
     std::string digest;
+    bool prints = false; // Some function calls printf.
 
     const KernelInfo* find_kernel(std::string_view name) const;
 };

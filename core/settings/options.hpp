@@ -47,6 +47,10 @@ inline constexpr Option device{"device",
 inline constexpr Option schedule{
     "schedule", mock, choice, "eager|late",
     "When commands run; late waits until the program flushes, waits or blocks"};
+inline constexpr Option capture{"capture", trace, flag, "",
+                                "Also record what kernels compute, for clshim mock --results"};
+inline constexpr Option results{"results", mock, path, "TRACE",
+                                "Kernels give the results that trace --capture recorded"};
 inline constexpr Option via{"via", trace, choice, "preload|icd|layer",
                             "The way in; preload sees every kind of client"};
 inline constexpr Option run{
@@ -61,7 +65,8 @@ inline constexpr Option session{"session", internal, text, "DIR",
                                 "Where processes leave word for the launcher"};
 
 inline constexpr std::array all{
-    &output, &log, &check, &driver, &device, &schedule, &via, &run, &clang, &loader, &session,
+    &output,  &log, &check, &driver, &device, &schedule, &capture,
+    &results, &via, &run,   &clang,  &loader, &session,
 };
 
 } // namespace option

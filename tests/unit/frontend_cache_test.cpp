@@ -109,6 +109,13 @@ TEST_F(Frontend, DigestFollowsTextAndOptionsAlone) {
               digest);
 }
 
+TEST_F(Frontend, DigestIgnoresAFinalConstantUnlessItIsUsed) {
+    const std::string source = "extern constant int n;\nkernel void k(global int* p) { *p = 1; }\n";
+    const auto digest = [&](const std::string& tail) { return source_digest(source + tail, ""); };
+    EXPECT_EQ(digest("\n\n__constant int unique_1f = 0;"), digest(""));
+    EXPECT_NE(digest("constant int n = 1;"), digest("constant int n = 2;"));
+}
+
 TEST_F(Frontend, DigestCoversAHeaderThatAMacroNames) {
     write("name.h", "#define NAME k\n");
     const std::string digest = built(named_through_macro).digest;

@@ -23,6 +23,24 @@ std::string access_letters(const KernelInfo& kernel) {
     return text;
 }
 
+TEST_F(Frontend, KnowsThePaddingOfValuesButNotOfUnions) {
+    const auto parameters = kernel("typedef struct { char c; short s; } S;"
+                                   "typedef union { S s; int i; } U;"
+                                   "typedef struct { S pair[2]; } P;"
+                                   "kernel void k(S s, short3 v, U u, P p) {}")
+                                .parameters;
+    using Offsets = std::vector<std::size_t>;
+    EXPECT_EQ(parameters[0].padding, Offsets{1});
+    EXPECT_EQ(parameters[1].padding, (Offsets{6, 7}));
+    EXPECT_EQ(parameters[2].padding, Offsets{});
+    EXPECT_EQ(parameters[3].padding, (Offsets{1, 5}));
+}
+
+TEST_F(Frontend, KnowsWhetherAProgramPrints) {
+    EXPECT_TRUE(built("kernel void k(int n) { printf(\"%d\", n); }").prints);
+    EXPECT_FALSE(built("kernel void k(int n) { if (0) printf(\"%d\", n); }").prints);
+}
+
 TEST_F(Frontend, ListsKernelsInSourceOrder) {
     const Module module = built("void f() {} kernel void z() {} kernel void a() { z(); }");
     ASSERT_EQ(module.kernels.size(), 2U);

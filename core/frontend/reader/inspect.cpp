@@ -144,6 +144,11 @@ Module inspect(std::string_view bitcode, const Builtins& builtins, bool whole_pr
     for (llvm::Value variable : unit.variables())
         module.global_variable_size += size_in_space(unit, variable, global_space);
     unit.run_passes(simplification);
+    module.prints = std::ranges::any_of(unit.functions(), [](llvm::Value function) {
+        // Some targets have turned it into vprintf or __printf_alloc by now.
+        return llvm::IsDeclaration(function) != 0 &&
+               llvm::name_of(function).find("printf") != std::string_view::npos;
+    });
 
     std::vector<llvm::Value> kernels = unit.functions();
     std::erase_if(kernels, [&](llvm::Value function) { return !is_kernel(unit, function); });

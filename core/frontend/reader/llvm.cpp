@@ -101,6 +101,10 @@ std::size_t Unit::size_of(Type type) const {
     return ABISizeOfType(GetModuleDataLayout(module_), type);
 }
 
+std::size_t Unit::offset_of(Type structure, unsigned member) const {
+    return OffsetOfElement(GetModuleDataLayout(module_), structure, member);
+}
+
 Value Unit::metadata(Value function, std::string_view name) const {
     Handle context = GetModuleContext(module_);
     const unsigned kind =

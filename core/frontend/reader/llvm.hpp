@@ -55,6 +55,11 @@ using Type = struct OpaqueType*;
     F(GetTypeKind, int, Type)                                                                      \
     F(GetElementType, Type, Type)                                                                  \
     F(GetVectorSize, unsigned, Type)                                                               \
+    F(GetArrayLength, unsigned, Type)                                                              \
+    F(GetStructName, const char*, Type)                                                            \
+    F(CountStructElementTypes, unsigned, Type)                                                     \
+    F(StructGetTypeAtIndex, Type, Type, unsigned)                                                  \
+    F(OffsetOfElement, unsigned long long, Handle, Type, unsigned)                                 \
     F(GetIntTypeWidth, unsigned, Type)                                                             \
     F(ConstIntGetZExtValue, unsigned long long, Value)                                             \
     F(GetEnumAttributeKindForName, unsigned, const char*, std::size_t)                             \
@@ -98,7 +103,14 @@ enum Linkage {
     internal = 8,
     hidden = 9, // LLVM's "private".
 };
-enum TypeKind { half_type = 1, float_type = 2, double_type = 3, vector_type = 13 };
+enum TypeKind {
+    half_type = 1,
+    float_type = 2,
+    double_type = 3,
+    struct_type = 10,
+    array_type = 11,
+    vector_type = 13
+};
 
 // Binds the functions above to the libLLVM that `clang` runs with. Throws Error.
 void bind_library_of(const std::string& clang);
@@ -120,6 +132,7 @@ public:
     std::vector<Value> functions() const;
     std::vector<Value> variables() const;
     std::size_t size_of(Type type) const;
+    std::size_t offset_of(Type structure, unsigned member) const;
     // The node that is attached to `function` under that name, or null.
     Value metadata(Value function, std::string_view name) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -77,6 +78,43 @@ llvm::Type value_type(llvm::Value kernel, unsigned index) {
     return llvm::TypeOf(llvm::GetParam(kernel, index));
 }
 
+// Of a union the IR shows one member alone, whose gaps another member may fill.
+bool is_plain_structure(llvm::Type type) {
+    if (llvm::GetTypeKind(type) != llvm::struct_type) return false;
+    const char* name = llvm::GetStructName(type);
+    return name != nullptr && std::string_view(name).starts_with("struct.");
+}
+
+void mark_data(const llvm::Unit& unit, llvm::Type type, std::span<char> is_data) {
+    const int kind = llvm::GetTypeKind(type);
+    if (is_plain_structure(type)) {
+        for (unsigned i = 0; i < llvm::CountStructElementTypes(type); ++i) {
+            mark_data(unit, llvm::StructGetTypeAtIndex(type, i),
+                      is_data.subspan(unit.offset_of(type, i)));
+        }
+    } else if (kind == llvm::array_type || kind == llvm::vector_type) {
+        llvm::Type element = llvm::GetElementType(type);
+        const std::size_t size = unit.size_of(element);
+        const unsigned count =
+            kind == llvm::array_type ? llvm::GetArrayLength(type) : llvm::GetVectorSize(type);
+        for (unsigned i = 0; size > 0 && i < count && (i + 1) * size <= is_data.size(); ++i)
+            mark_data(unit, element, is_data.subspan(i * size));
+    } else {
+        std::ranges::fill(is_data.first(unit.size_of(type)), 1);
+    }
+}
+
+std::vector<std::size_t> padding_of(const llvm::Unit& unit, llvm::Type type) {
+    constexpr std::size_t beyond_any_device = 1 << 16;
+    if (unit.size_of(type) > beyond_any_device) return {};
+    std::vector<char> is_data(unit.size_of(type));
+    mark_data(unit, type, is_data);
+    std::vector<std::size_t> padding;
+    for (std::size_t offset = 0; offset < is_data.size(); ++offset)
+        if (is_data[offset] == 0) padding.push_back(offset);
+    return padding;
+}
+
 Parameter read_parameter(const llvm::Unit& unit, llvm::Value kernel, unsigned index) {
     const auto text = [&](std::string_view list) {
         return text_at(unit.metadata(kernel, list), index);
@@ -93,6 +131,7 @@ Parameter read_parameter(const llvm::Unit& unit, llvm::Value kernel, unsigned in
     if (parameter.takes == Takes::image) parameter.image_type = image_type(base_type);
     if (parameter.takes == Takes::value) {
         parameter.size = unit.size_of(value_type(kernel, index));
+        parameter.padding = padding_of(unit, value_type(kernel, index));
     } else if (parameter.takes != Takes::local) {
         parameter.size = sizeof(cl_mem); // A handle has the host's size, on any device.
     }
