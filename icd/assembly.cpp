@@ -7,6 +7,7 @@
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
+#include "icd/behind.hpp"
 #include "icd/callbacks.hpp"
 #include "icd/entry.hpp"
 #include "icd/extensions.hpp"
@@ -48,6 +49,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
         track_builds(stages);
     }
     add_callback_stages(stages);
+    if (mocking && chosen.has(option::driver)) behind::add_stages(stages);
     add_extension_stages(stages);
     add_translation(stages);
     if (mocking) stubs::configure(chosen);

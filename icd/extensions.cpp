@@ -88,8 +88,7 @@ void* own_function(Platform& platform, const char* name) {
     if (signature == nullptr ||
         (platform.answers != nullptr && !stubs::offers(platform, *signature)))
         return nullptr;
-    if (platform.route == Route::stub)
-        return entry_points(Door::extension)[index_of(signature->id)];
+    if (platform.answers != nullptr) return entry_points(Door::extension)[index_of(signature->id)];
     void* function = vendor_function(platform, name);
     return function != nullptr ? stand_in(&platform, name, function) : nullptr;
 }

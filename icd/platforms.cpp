@@ -5,6 +5,7 @@
 #include "core/drivers/vendor_icd.hpp"
 #include "core/model/registry.hpp"
 #include "icd/assembly.hpp"
+#include "icd/behind.hpp"
 #include "icd/entry.hpp"
 #include "icd/loader_calls.hpp"
 
@@ -29,27 +30,37 @@ std::vector<Platform*> vendor_platforms() {
     return platforms;
 }
 
+Platform* new_profile_platform(const profile::Answers& answers, const behind::Driver* driver) {
+    Platform* platform = driver != nullptr
+                             ? new_platform(Route::wrapped, to_word(driver->platform.handle))
+                             : new_platform(Route::stub, 0);
+    platform->answers = &answers;
+    if (driver != nullptr) behind::connect(*platform);
+    return platform;
+}
+
 // Profiles whose platforms have the same name share one.
-std::vector<Platform*> stub_platforms() {
-    auto names = settings().values(option::device);
+std::vector<Platform*> profile_platforms(std::vector<std::string> names) {
     if (names.empty()) names.emplace_back(profile::default_profile);
+    std::vector<profile::Profile> profiles;
+    for (const std::string& name : names)
+        std::ranges::move(profile::load(name), std::back_inserter(profiles));
+    const behind::Driver* driver = settings().has(option::driver) ? &behind::driver() : nullptr;
+    if (driver != nullptr) behind::fit_to_driver(profiles);
+
     std::vector<Platform*> platforms;
-    for (const std::string& name : names) {
-        // Devices refer to their profiles for as long as the process lives.
-        for (const profile::Profile& profile : *new std::vector(profile::load(name))) {
-            auto same = std::ranges::find(
-                platforms, profile.platform.at(CL_PLATFORM_NAME),
-                [](Platform* each) { return each->answers->at(CL_PLATFORM_NAME); });
-            if (same == platforms.end()) {
-                same = platforms.insert(same, new_platform(Route::stub, 0));
-                (*same)->answers = &profile.platform;
-            }
-            const Ref<Device> device = make_object<Device>(Route::stub, *same);
-            device->info = std::make_unique<profile::DeviceInfo>(profile);
-            device->described = true;
-            publish_permanent(*device, 0);
-            (*same)->devices.push_back(device.get());
-        }
+    // Devices refer to their profiles for as long as the process lives.
+    for (const profile::Profile& profile : *new std::vector(std::move(profiles))) {
+        auto same =
+            std::ranges::find(platforms, profile.platform.at(CL_PLATFORM_NAME),
+                              [](Platform* each) { return each->answers->at(CL_PLATFORM_NAME); });
+        if (same == platforms.end())
+            same = platforms.insert(same, new_profile_platform(profile.platform, driver));
+        const Ref<Device> device = make_object<Device>((*same)->route, *same);
+        device->info = std::make_unique<profile::DeviceInfo>(profile);
+        device->described = true;
+        publish_permanent(*device, driver != nullptr ? to_word(driver->device) : 0);
+        (*same)->devices.push_back(device.get());
     }
     return platforms;
 }
@@ -78,8 +89,10 @@ const std::vector<Platform*>& own_platforms() {
         set_dispatch_table(entry_points(Door::icd));
         auto* made = new std::vector<Platform*>;
         or_stop([made] {
-            if (!settings().has(option::driver)) assemble_for_mock();
-            *made = settings().has(option::driver) ? vendor_platforms() : stub_platforms();
+            const bool mock = settings().has(option::device) || !settings().has(option::driver);
+            if (mock) assemble_for_mock();
+            *made =
+                mock ? profile_platforms(settings().values(option::device)) : vendor_platforms();
         });
         platforms_made = true;
         return made;

@@ -39,6 +39,10 @@ void answer(Invocation& call) {
     handler(call);
 }
 
+bool implements(const api::Signature& function) {
+    return device_handlers.by_id[index_of(function.behaves_as)] != nullptr;
+}
+
 bool offers(const Platform& platform, const api::Signature& function) {
     const auto* found = std::ranges::find(extension_functions, function.id, &ExtensionFunction::id);
     return found != extension_functions.end() &&

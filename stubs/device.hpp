@@ -12,6 +12,8 @@ void configure(const Settings& settings);
 // The last stage of a call on the stub route.
 void answer(Invocation& call);
 
+// Profiles withhold every feature that has a function for which this is false.
+bool implements(const api::Signature& function);
 // Whether a platform of profiles hands this function out by name.
 bool offers(const Platform& platform, const api::Signature& function);
 

@@ -103,7 +103,7 @@ void create_sub_devices(const api::CreateSubDevices& args, Invocation& call) {
             std::make_unique<profile::DeviceInfo>(part_of(whole, static_cast<cl_uint>(sizes[i])));
         part.partition = partition_type(*whole.info, scheme);
         part.described = true;
-        publish(part, 0);
+        publish(part, whole.real);
         args.out_devices[i] = part.cl_handle();
     }
 }

@@ -1,4 +1,6 @@
 // Programs and their binaries. The object model has already run the front end for a build.
+#include "stubs/programs.hpp"
+
 #include "core/frontend/compiler.hpp"
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
@@ -32,15 +34,11 @@ std::string binary_of(const Build& build) {
     return build.module ? frontend::save_binary(*build.device->info, *build.module) : "";
 }
 
-template <Answer (*of_build)(const Build&)>
-Answer for_each_build(const Program& program) {
+Answer program_devices(const Program& program) {
     Answer answer;
-    for (const Build& build : program.builds) answer.bytes += of_build(build).bytes;
+    for (const Build& build : program.builds) answer.bytes += handle_of(build.device.get()).bytes;
     return answer;
 }
-
-Answer build_device(const Build& build) { return handle_of(build.device.get()); }
-Answer binary_size(const Build& build) { return value<size_t>(binary_of(build).size()); }
 
 Answer kernel_count(const Program& program) {
     const frontend::Module* module = program.executable().get();
@@ -66,9 +64,8 @@ constexpr Row<Program> program_info[]{
     {CL_PROGRAM_REFERENCE_COUNT, [](auto& p) { return reference_count(p); }},
     {CL_PROGRAM_CONTEXT, [](auto& p) { return handle_of(p.context); }},
     {CL_PROGRAM_NUM_DEVICES, [](auto& p) { return value<cl_uint>(p.builds.size()); }},
-    {CL_PROGRAM_DEVICES, for_each_build<build_device>},
+    {CL_PROGRAM_DEVICES, program_devices},
     {CL_PROGRAM_SOURCE, [](auto& p) { return text(p.source); }},
-    {CL_PROGRAM_BINARY_SIZES, for_each_build<binary_size>},
     {CL_PROGRAM_NUM_KERNELS, kernel_count, since_1_2},
     {CL_PROGRAM_KERNEL_NAMES, kernel_names, since_1_2},
     {CL_PROGRAM_IL, [](auto&) { return Answer{}; }, since_2_1},
@@ -76,23 +73,12 @@ constexpr Row<Program> program_info[]{
     {CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, has_global_objects, since_2_2},
 };
 
-// This answer goes through the pointers that param_value holds, and leaves them as they are.
-void give_binaries(const api::GetProgramInfo& args, Invocation& call) {
-    const std::vector<Build>& builds = args.program->builds;
-    const std::size_t size = builds.size() * sizeof(char*);
-    if (args.param_value != nullptr && args.param_value_size < size)
-        return call.fail(CL_INVALID_VALUE);
-    if (args.param_value_size_ret != nullptr) *args.param_value_size_ret = size;
-    for (std::size_t i = 0; args.param_value != nullptr && i < builds.size(); ++i) {
-        if (char* target = static_cast<char**>(args.param_value)[i])
-            binary_of(builds[i]).copy(target, std::string::npos);
-    }
-}
-
 void get_program_info(const api::GetProgramInfo& args, Invocation& call) {
     const ModelLock lock;
-    if (args.param_name == CL_PROGRAM_BINARIES) return give_binaries(args, call);
-    answer_from(program_info, *args.program, call);
+    if (!asks_for_binaries(args)) return answer_from(program_info, *args.program, call);
+    std::vector<std::string> binaries;
+    for (const Build& build : args.program->builds) binaries.push_back(binary_of(build));
+    give_binaries(args, call, binaries);
 }
 
 Answer binary_type(const Build& build) {
@@ -120,6 +106,25 @@ void get_build_info(const api::GetProgramBuildInfo& args, Invocation& call) {
 }
 
 } // namespace
+
+void give_binaries(const api::GetProgramInfo& args, Invocation& call,
+                   const std::vector<std::string>& binaries) {
+    if (args.param_name == CL_PROGRAM_BINARY_SIZES) {
+        Answer sizes;
+        for (const std::string& binary : binaries)
+            sizes.bytes += value<size_t>(binary.size()).bytes;
+        return give(call, sizes);
+    }
+    // This answer goes through the pointers that param_value holds, and leaves them as they are.
+    const std::size_t size = binaries.size() * sizeof(char*);
+    if (args.param_value != nullptr && args.param_value_size < size)
+        return call.fail(CL_INVALID_VALUE);
+    if (args.param_value_size_ret != nullptr) *args.param_value_size_ret = size;
+    for (std::size_t i = 0; args.param_value != nullptr && i < binaries.size(); ++i) {
+        if (char* target = static_cast<char**>(args.param_value)[i])
+            binaries[i].copy(target, std::string::npos);
+    }
+}
 
 void add_program_handlers(Handlers& handlers) {
     using namespace api;

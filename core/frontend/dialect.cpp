@@ -30,19 +30,6 @@ cl_version language_version(const DeviceInfo& device, const BuildOptions& option
     return std::min(version_in(device.text(CL_DEVICE_OPENCL_C_VERSION)), version(1, 2));
 }
 
-bool supports_language(const DeviceInfo& device, const BuildOptions& options) {
-    if (is_cxx(options)) return device.has_extension("cl_ext_cxx_for_opencl");
-    const cl_version wanted = language_version(device, options);
-    if (wanted <= version_in(device.text(CL_DEVICE_OPENCL_C_VERSION))) return true;
-    // NVIDIA's compiler takes OpenCL C 2.0 without listing it.
-    if (wanted == version(2, 0) && compiler_vendor(device) == CompilerVendor::nvidia) return true;
-    return std::ranges::any_of(device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS),
-                               [&](const cl_name_version& listed) {
-                                   return version(CL_VERSION_MAJOR(listed.version),
-                                                  CL_VERSION_MINOR(listed.version)) == wanted;
-                               });
-}
-
 std::string target_triple(const DeviceInfo& device) {
     const bool narrow = device.number(CL_DEVICE_ADDRESS_BITS) == 32;
     if (const profile::Profile* profile = device.profile()) {
@@ -146,6 +133,26 @@ CompilerVendor compiler_vendor(const DeviceInfo& device) {
     for (const auto& [name, compiler] : names)
         if (vendor.starts_with(name)) return compiler;
     return CompilerVendor::other;
+}
+
+bool supports_language(const DeviceInfo& device, const BuildOptions& options) {
+    if (is_cxx(options)) return device.has_extension("cl_ext_cxx_for_opencl");
+    const cl_version wanted = language_version(device, options);
+    if (wanted <= version_in(device.text(CL_DEVICE_OPENCL_C_VERSION))) return true;
+    // NVIDIA's compiler takes OpenCL C 2.0 without listing it.
+    if (wanted == version(2, 0) && compiler_vendor(device) == CompilerVendor::nvidia) return true;
+    return std::ranges::any_of(device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS),
+                               [&](const cl_name_version& listed) {
+                                   return version(CL_VERSION_MAJOR(listed.version),
+                                                  CL_VERSION_MINOR(listed.version)) == wanted;
+                               });
+}
+
+std::set<std::string> device_macros(const DeviceInfo& device) {
+    std::set<std::string> names = capability_macros(device, version(3, 0));
+    if (device.number(CL_DEVICE_IMAGE_SUPPORT) != 0) names.emplace("__IMAGE_SUPPORT__");
+    if (device.text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE") names.emplace("__EMBEDDED_PROFILE__");
+    return names;
 }
 
 Job job_for(const DeviceInfo& device, const BuildOptions& options) {

@@ -76,13 +76,25 @@ bool matches_any(std::string_view patterns, std::string_view word) {
     });
 }
 
+bool is_portable(std::string_view word) {
+    if (word.starts_with("-I") || word.starts_with("-D")) return true;
+    return word != "-Werror" &&
+           std::ranges::count(standard_options, word, &StandardOption::name) > 0;
+}
+
 class OptionParser {
 public:
     OptionParser(std::string_view text, Stage stage, CompilerVendor vendor)
         : rest_(text), stage_(stage == Stage::compile ? compiles : links), vendor_(vendor) {}
 
     BuildOptions parse() && {
-        while (!(rest_ = trim(rest_)).empty()) take(next_word());
+        while (!(rest_ = trim(rest_)).empty()) {
+            const std::string_view from = rest_;
+            const std::string word = next_word();
+            take(word);
+            if (is_portable(word))
+                options_.portable.append(from.substr(0, from.size() - rest_.size())).push_back(' ');
+        }
         if (options_.enable_link_options && !options_.create_library)
             refuse("-enable-link-options needs -create-library");
         return std::move(options_);

@@ -20,6 +20,8 @@ struct BuildOptions {
     std::string language; // What follows -cl-std=.
     // The options that can change what a kernel computes, in one spelling, for any vendor.
     std::string meaning;
+    // The text, as it was written, without vendors' options, -Werror and -cl-std=.
+    std::string portable;
     bool argument_info = false;
     bool uniform_groups = false;
     bool warnings_are_errors = false;

@@ -46,7 +46,7 @@ void describe_vendor_device(Device& device) {
 }
 
 cl_build_status build_status(const Program& program, const Build& build) {
-    if (program.route == Route::stub) {
+    if (program.platform->answers != nullptr) {
         const ModelLock lock;
         return build.status;
     }
@@ -57,7 +57,7 @@ cl_build_status build_status(const Program& program, const Build& build) {
 }
 
 std::string build_log(const Program& program, const Build& build) {
-    if (program.route == Route::stub) {
+    if (program.platform->answers != nullptr) {
         const ModelLock lock;
         return build.log;
     }

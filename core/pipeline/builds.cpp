@@ -13,7 +13,7 @@ namespace {
 using Modules = std::vector<std::shared_ptr<const frontend::Module>>;
 using Translate = std::function<frontend::Outcome(const Build& build, std::string_view options)>;
 
-// On the stub device, the stages below find the outcome in call.status.
+// On a platform of profiles, the stages below find the outcome in call.status.
 template <class Call>
 void run_front_end(const Call& args, Invocation& call, Program& program,
                    const Translate& translate) {
@@ -34,7 +34,7 @@ void run_front_end(const Call& args, Invocation& call, Program& program,
         // A binary outlasts a build with bad options.
         if (outcome.module || program.from != Program::From::binary)
             build.module = std::move(outcome.module);
-        if (call.route == Route::stub && call.succeeded()) call.status = outcome.status;
+        if (call.enforced() && call.succeeded()) call.status = outcome.status;
     }
 }
 

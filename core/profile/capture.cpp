@@ -77,9 +77,8 @@ void capture_kernel_limits(Profile& profile, const DriverCalls& driver, cl_conte
     driver.release_program(program);
 }
 
-} // namespace
-
-Profile capture(const DriverCalls& driver, cl_platform_id platform, cl_device_id device) {
+Profile capture_device(const DriverCalls& driver, cl_platform_id platform, cl_device_id device,
+                       bool with_kernel_limits) {
     Draft draft;
     capture_answers(draft, driver, platform, device);
     const std::array<cl_context_properties, 3> properties{
@@ -87,7 +86,7 @@ Profile capture(const DriverCalls& driver, cl_platform_id platform, cl_device_id
     if (cl_context context =
             driver.create_context(properties.data(), 1, &device, nullptr, nullptr, nullptr)) {
         capture_formats(draft, driver, context);
-        capture_kernel_limits(draft.profile, driver, context, device);
+        if (with_kernel_limits) capture_kernel_limits(draft.profile, driver, context, device);
         driver.release_context(context);
     }
     adopt_driver_habits(draft);
@@ -98,18 +97,32 @@ Profile capture(const DriverCalls& driver, cl_platform_id platform, cl_device_id
     return std::move(draft.profile);
 }
 
+DriverCalls calls_of(const drivers::VendorPlatform& platform) {
+    return {platform.function<api::GetPlatformInfo>(),
+            platform.function<api::GetDeviceInfo>(),
+            platform.function<api::CreateContext>(),
+            platform.function<api::ReleaseContext>(),
+            platform.function<api::GetSupportedImageFormats>(),
+            platform.function<api::CreateProgramWithSource>(),
+            platform.function<api::BuildProgram>(),
+            platform.function<api::ReleaseProgram>(),
+            platform.function<api::CreateKernel>(),
+            platform.function<api::GetKernelWorkGroupInfo>(),
+            platform.function<api::ReleaseKernel>()};
+}
+
+} // namespace
+
+Profile capture(const DriverCalls& driver, cl_platform_id platform, cl_device_id device) {
+    return capture_device(driver, platform, device, true);
+}
+
+Profile capture_quickly(const drivers::VendorPlatform& platform, cl_device_id device) {
+    return capture_device(calls_of(platform), platform.handle, device, false);
+}
+
 std::vector<Profile> capture(const drivers::VendorPlatform& platform) {
-    const DriverCalls driver{platform.function<api::GetPlatformInfo>(),
-                             platform.function<api::GetDeviceInfo>(),
-                             platform.function<api::CreateContext>(),
-                             platform.function<api::ReleaseContext>(),
-                             platform.function<api::GetSupportedImageFormats>(),
-                             platform.function<api::CreateProgramWithSource>(),
-                             platform.function<api::BuildProgram>(),
-                             platform.function<api::ReleaseProgram>(),
-                             platform.function<api::CreateKernel>(),
-                             platform.function<api::GetKernelWorkGroupInfo>(),
-                             platform.function<api::ReleaseKernel>()};
+    const DriverCalls driver = calls_of(platform);
     const auto list = platform.function<api::GetDeviceIDs>();
     cl_uint count = 0;
     if (list(platform.handle, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) return {};

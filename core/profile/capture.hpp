@@ -25,5 +25,7 @@ struct DriverCalls {
 Profile capture(const DriverCalls& driver, cl_platform_id platform, cl_device_id device);
 // The same for each device of a vendor's platform.
 std::vector<Profile> capture(const drivers::VendorPlatform& platform);
+// Without a kernel's limits, for which the driver would have to start its compiler.
+Profile capture_quickly(const drivers::VendorPlatform& platform, cl_device_id device);
 
 } // namespace clshim::profile

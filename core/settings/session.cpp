@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 namespace clshim::session {
 namespace {
 
@@ -12,10 +14,11 @@ std::string path_of_word(const Settings& settings, std::string_view word) {
 
 } // namespace
 
-void leave_word(const Settings& settings, std::string_view word) {
+bool leave_word(const Settings& settings, std::string_view word) {
     // It needs no descriptor, of which the program may have used the last.
-    if (settings.has(option::session))
-        mknod(path_of_word(settings, word).c_str(), S_IFREG | S_IRUSR, 0);
+    return !settings.has(option::session) ||
+           mknod(path_of_word(settings, word).c_str(), S_IFREG | S_IRUSR, 0) == 0 ||
+           errno != EEXIST;
 }
 
 bool has_word(const Settings& settings, std::string_view word) {

@@ -8,8 +8,8 @@ namespace clshim::session {
 inline constexpr std::string_view called = "called";         // The process called OpenCL.
 inline constexpr std::string_view incomplete = "incomplete"; // Its recording stopped early.
 
-// Does nothing without a launcher.
-void leave_word(const Settings& settings, std::string_view word);
+// Does nothing without a launcher. False if some process of the run has left this word before.
+bool leave_word(const Settings& settings, std::string_view word);
 bool has_word(const Settings& settings, std::string_view word);
 
 } // namespace clshim::session
