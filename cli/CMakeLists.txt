@@ -7,3 +7,10 @@ add_dependencies(clshim_cli clshim)
 # CLI11 is large, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
 install(TARGETS clshim_cli EXPORT clshim RUNTIME DESTINATION bin)
+
+add_custom_command(TARGET clshim_cli POST_BUILD
+    COMMAND clshim_cli --manual-page > clshim.1
+    COMMAND clshim_cli --completion-script > clshim.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clshim.1 DESTINATION share/man/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clshim.bash
+        DESTINATION share/bash-completion/completions RENAME clshim)

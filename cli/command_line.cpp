@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/reference.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
 #include "core/support/text.hpp"
@@ -22,11 +23,6 @@ std::string overview(const std::vector<Verb>& all) {
 }
 
 std::string flag_of(const Option& option) { return fmt::format("--{}", option.name); }
-
-std::string usage_of(const Verb& verb) {
-    return std::string(trim(fmt::format("clshim {}{} {}", verb.name,
-                                        verb.options.empty() ? "" : " [options]", verb.operands)));
-}
 
 class HelpFormatter final : public CLI::Formatter {
 public:
@@ -136,10 +132,19 @@ int run_verb(const Verb& verb, std::vector<std::string> words) {
 
 } // namespace
 
+std::string usage_of(const Verb& verb) {
+    return std::string(trim(fmt::format("clshim {}{} {}", verb.name,
+                                        verb.options.empty() ? "" : " [options]", verb.operands)));
+}
+
 int run_command_line(std::vector<std::string> words) {
     const std::vector<Verb> all = verbs();
     if (words.size() > 1 && words[0] == "help") words = {words[1], "--help"};
     const std::string first = words.empty() ? "" : words[0];
+    // The build installs the first two, and the manual holds the third.
+    if (first == "--manual-page") return print(manual_page()), 0;
+    if (first == "--completion-script") return print(completion_script()), 0;
+    if (first == "--settings-table") return print(settings_table()), 0;
     if (first == "--version") return print("clshim " CLSHIM_VERSION "\n"), 0;
     if (first == "--help" || first == "-h" || first == "help") return print(overview(all)), 0;
     if (words.empty()) return standard_error().write(overview(all)), exit_usage;

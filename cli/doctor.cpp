@@ -1,5 +1,6 @@
 // What is on this machine, and what works with it. Each verdict comes from trying.
 #include <dlfcn.h>
+#include <sys/stat.h>
 
 #include "cli/child.hpp"
 #include "cli/launch.hpp"
@@ -9,6 +10,7 @@
 #include "core/frontend/compiler.hpp"
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
+#include "core/support/files.hpp"
 #include "core/support/layout.hpp"
 #include "core/support/text.hpp"
 #include "generated/calls.hpp"
@@ -76,6 +78,20 @@ bool report_compiler() {
     return outcome.module != nullptr;
 }
 
+// An .icd file needs an absolute path, which a tree that was unpacked or moved does not have yet.
+void report_icd_file() {
+    const std::string path = layout::vendor_directory() + "clshim.icd";
+    try {
+        if (trim(read_file(path, 1 << 16)) != layout::library()) {
+            replace_file(path, layout::library() + '\n');
+            chmod(path.c_str(), 0644);
+        }
+        print_row("Without the launcher", "OCL_ICD_VENDORS=" + layout::vendor_directory());
+    } catch (const Error& error) {
+        print_row("Without the launcher", error.what());
+    }
+}
+
 int probe() {
     void* loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
     if (loader == nullptr) return 1;
@@ -124,6 +140,7 @@ bool report_launch(Option::Verbs verb, const std::string& via) {
 int doctor(const Command& command) {
     if (command.settings.has(probe_flag)) return probe();
     print_row("clshim " CLSHIM_VERSION, layout::library());
+    report_icd_file();
     const std::string loader = drivers::system_loader();
     print_row("Loader", loader.empty() ? "none; the launcher takes its place" : loader);
     for (const char* name :

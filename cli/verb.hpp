@@ -29,6 +29,7 @@ struct Verb {
 inline constexpr std::size_t runs_program = SIZE_MAX;
 
 std::vector<Verb> verbs();
+std::string usage_of(const Verb& verb);
 
 Verb mock_verb();
 Verb trace_verb();

@@ -32,6 +32,8 @@ std::string library() { return prefix() / "lib/libclshim.so"; }
 
 std::string loader_alias_directory() { return private_file("loader"); }
 
+std::string vendor_directory() { return prefix() / "share/clshim/vendors/"; }
+
 std::string private_file(std::string_view name) { return prefix() / "lib/clshim" / name; }
 
 } // namespace clshim::layout

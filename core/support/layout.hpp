@@ -12,6 +12,8 @@ std::string this_module();
 std::string library();
 // Holds libclshim.so under the loader's names.
 std::string loader_alias_directory();
+// For OCL_ICD_VENDORS, with the final slash that some loaders need.
+std::string vendor_directory();
 // A helper program or plug-in that users do not call.
 std::string private_file(std::string_view name);
 
