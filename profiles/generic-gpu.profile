@@ -32,7 +32,7 @@ CL_DEVICE_EXTENSIONS = cl_khr_icd cl_khr_extended_versioning cl_khr_create_comma
     cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics
     cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics
     cl_khr_int64_extended_atomics cl_khr_3d_image_writes cl_khr_depth_images
-    cl_khr_image2d_from_buffer cl_khr_subgroups
+    cl_khr_image2d_from_buffer cl_khr_subgroups cl_khr_suggested_local_work_size
 
 # Compiler
 CL_DEVICE_COMPILER_AVAILABLE = CL_TRUE

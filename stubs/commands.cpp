@@ -38,6 +38,21 @@ void EventState::stamp(cl_int reached) {
     status = reached;
 }
 
+QueueState::QueueState() {
+    const ModelLock lock;
+    all().insert(this);
+}
+
+QueueState::~QueueState() {
+    const ModelLock lock;
+    all().erase(this);
+}
+
+std::set<QueueState*>& QueueState::all() {
+    static auto* const queues = new std::set<QueueState*>;
+    return *queues;
+}
+
 void Progress::link(Command& command, std::span<const cl_event> wait_list) {
     QueueState& queue = state_of(*command.queue);
     if (command.event) state_of(*command.event).command = &command;

@@ -1,6 +1,8 @@
 // The graph of pending commands, which is the scheduler's own. It changes under the model's lock.
 #pragma once
 
+#include <set>
+
 #include "stubs/scheduler.hpp"
 
 namespace clshim::stubs {
@@ -30,6 +32,10 @@ struct EventState : Attachment {
 
 struct QueueState : Attachment {
     static constexpr Slot slot = device;
+
+    QueueState();
+    ~QueueState() override;
+    static std::set<QueueState*>& all();
 
     // The pending commands, in the order in which they were enqueued.
     std::atomic<Command*> first = nullptr;

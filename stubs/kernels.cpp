@@ -1,6 +1,7 @@
 // Creating and querying kernels.
 #include <algorithm>
 
+#include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
 #include "core/pipeline/tracking.hpp"
 #include "stubs/handlers.hpp"
@@ -63,10 +64,20 @@ void get_argument_info(const api::GetKernelArgInfo& args, Invocation& call) {
     answer_from(argument_info, args.kernel->info->parameters.at(args.arg_index), call);
 }
 
+// The compiler sees each device's macros, so a kernel can differ between them.
+const frontend::KernelInfo& info_on(const Kernel& kernel, const Device* device) {
+    const ModelLock lock;
+    const Build* build = kernel.program()->build_for(device);
+    const frontend::KernelInfo* info = build != nullptr && build->module
+                                           ? build->module->find_kernel(kernel.function_name)
+                                           : nullptr;
+    return info != nullptr ? *info : *kernel.info;
+}
+
 // A kernel on one device, and the input of a sub-group query.
 struct Placed {
     Placed(const Kernel& of, const Device* on)
-        : kernel(of), info(*of.info),
+        : kernel(of), info(info_on(of, on)),
           device(*(on != nullptr ? on : of.program()->builds[0].device.get())->info) {}
 
     std::size_t required_items() const {
@@ -97,8 +108,8 @@ struct Placed {
 
 Answer local_memory(const Placed& placed) {
     cl_ulong size = placed.info.local_memory;
-    for (std::size_t i = 0; i < placed.info.parameters.size(); ++i) {
-        if (placed.info.parameters[i].takes == Parameter::Takes::local)
+    for (std::size_t i = 0; i < placed.kernel.arguments.size(); ++i) {
+        if (placed.kernel.info->parameters[i].takes == Parameter::Takes::local)
             size += placed.kernel.arguments[i].size;
     }
     return value<cl_ulong>(size);

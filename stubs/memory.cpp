@@ -33,6 +33,7 @@ void create_memory(Invocation& call, const void* host_ptr) {
     Storage& storage = mem.attach<Storage>(*mem.context, mem.size, mem.host_ptr);
     if (host_ptr != nullptr && (mem.flags & CL_MEM_COPY_HOST_PTR) != 0) {
         if (!storage.commit()) return call.fail(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        storage.expect_write(storage.bytes());
         std::memcpy(storage.writable_bytes().data(), host_ptr, initial_size(mem));
     } else if (!storage.reserve() && !is_oversized(mem)) {
         // A driver that accepts an oversized object finds out at its first use.

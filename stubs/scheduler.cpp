@@ -55,7 +55,6 @@ void demand_event(const Event& event, Progress& progress) {
 }
 
 void demand_all(const Queue& queue, Progress& progress) {
-    if (!takes_commands(queue)) return;
     flush_implicitly(queue, progress);
     std::vector<Command*> unseen;
     for (Command* each = state_of(queue).last; each != nullptr && !each->demanded_with_earlier;
@@ -147,17 +146,16 @@ void enqueue(Invocation& call, Work* work, Manner manner) {
 void open_queue(Queue& queue) { queue.attach<QueueState>(); }
 
 void flush(Queue& queue) {
-    if (chosen_schedule == Schedule::eager) return;
+    if (chosen_schedule == Schedule::eager || !has_pending_commands(queue)) return;
     change_graph([&](Progress& progress) { demand_all(queue, progress); });
 }
 
 void flush_all_queues() {
     if (chosen_schedule == Schedule::eager) return;
     change_graph([](Progress& progress) {
-        for_each_object([&](Object& object) {
-            if (object.kind == api::Kind::queue && object.route == Route::stub)
-                demand_all(static_cast<Queue&>(object), progress);
-        });
+        for (const QueueState* each : QueueState::all()) {
+            if (each->last != nullptr) demand_all(*each->last->queue, progress);
+        }
     });
 }
 

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t largest_type_size = sizeof(cl_long16);
 constexpr std::size_t smallest_page = 4096;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
 // Below this, a mapping of its own costs more than clearing the bytes does.
 constexpr std::size_t smallest_mapping = std::size_t{256} << 10;
 
@@ -96,6 +97,16 @@ bool Storage::allocate() {
     }
     data_ = static_cast<std::byte*>(memory);
     return true;
+}
+
+// Faulting in small pages takes several times as long as filling them. Asking for huge ones
+// throughout would make a sparsely used buffer take far more host memory.
+void Storage::expect_write(std::span<std::byte> part) const {
+    if (part.size() < 2 * huge_page || host_ptr_ != nullptr || !is_mapped()) return;
+    void* start = part.data();
+    std::size_t size = part.size();
+    std::align(huge_page, huge_page, start, size);
+    madvise(start, size / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 std::span<const std::byte> readable_bytes(Mem& mem) {

@@ -29,6 +29,8 @@ public:
         if (!written_) written_ = true;
         return bytes();
     }
+    // Makes writing all of a large part faster.
+    void expect_write(std::span<std::byte> part) const;
     bool all_zero() const { return !written_; }
 
     // Whether any storage has not been reserved, so that using it may still fail.

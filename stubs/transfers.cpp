@@ -26,7 +26,9 @@ public:
         const Word start = region_.start + row * region_.row_pitch + slice * region_.slice_pitch;
         if (region_.mem == nullptr) return {from_word<Byte*>(start), size};
         if (start >= bytes_.size()) return {};
-        return bytes_.subspan(start, std::min(size, bytes_.size() - start));
+        const auto part = bytes_.subspan(start, std::min(size, bytes_.size() - start));
+        if constexpr (!std::is_const_v<Byte>) storage_of(*region_.mem).expect_write(part);
+        return part;
     }
 
 private:

@@ -27,7 +27,8 @@ void run_front_end(const Call& args, Invocation& call, Program& program,
         }
         frontend::Outcome outcome = translate(build, options);
         const ModelLock lock;
-        build.status = outcome.status == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+        build.status = outcome.module ? CL_BUILD_SUCCESS : CL_BUILD_NONE;
+        if (outcome.status != CL_SUCCESS) build.status = CL_BUILD_ERROR;
         build.options = options;
         build.log = std::move(outcome.log);
         build.built = call.origin();
