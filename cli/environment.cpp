@@ -35,17 +35,29 @@ void become_the_icd(Environment& environment, const std::string& session) {
     list_only(environment, session + "/vendors", {{layout::library()}});
 }
 
-void preload(Environment& environment) {
+void preload(Environment& environment, const std::string& library) {
+    // LD_PRELOAD splits at spaces too; a bare name is found through LD_LIBRARY_PATH.
+    environment.prepend("LD_PRELOAD", library.find(' ') == std::string::npos
+                                          ? library
+                                          : library.substr(library.rfind('/') + 1));
+    // Otherwise a program built with GCC's AddressSanitizer refuses to start under any preload.
+    environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+void preload_library(Environment& environment) {
     const std::string aliases = layout::loader_alias_directory();
     if (aliases.find_first_of(":;") != std::string::npos)
         throw Error("clshim cannot run from {}: search paths cannot hold ':' or ';'", aliases);
     environment.prepend("LD_LIBRARY_PATH", aliases);
-    // LD_PRELOAD splits at spaces too; the bare name is found through the path above.
-    environment.prepend("LD_PRELOAD", layout::library().find(' ') == std::string::npos
-                                          ? layout::library()
-                                          : "libclshim.so");
-    // Otherwise a program built with GCC's AddressSanitizer refuses to start under any preload.
-    environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+    preload(environment, layout::library());
+}
+
+// It goes in front of any allocator that the user preloads, and forwards to it.
+void preload_heap(Environment& environment) {
+    const std::string library = layout::private_file("libclshim-heap.so");
+    if (library.find(' ') != std::string::npos)
+        environment.prepend("LD_LIBRARY_PATH", library.substr(0, library.rfind('/')));
+    preload(environment, library);
 }
 
 } // namespace
@@ -105,7 +117,8 @@ Environment environment_for(Settings settings) {
     if (!mock && !settings.has(option::driver)) settings.set(option::driver, {"all"});
 
     // The default uses all three ways in, because each sees some clients that the others miss.
-    if (via == "preload") preload(environment);
+    if (settings.value(option::check) == "deep") preload_heap(environment);
+    if (via == "preload") preload_library(environment);
     if (via != "layer") become_the_icd(environment, session);
     if (via != "icd" && !mock) environment.prepend("OPENCL_LAYERS", layout::library());
     if (via == "preload" && !mock) {

@@ -16,6 +16,7 @@
 #include "stubs/device.hpp"
 #include "tracer/checks/checks.hpp"
 #include "tracer/findings/findings.hpp"
+#include "tracer/hazards/hazards.hpp"
 #include "tracer/record/recorder.hpp"
 
 namespace clshim::icd {
@@ -42,6 +43,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     stages.end_of_program_only_stages();
 
     if (follows_everything) checks::install(stages, chosen);
+    if (chosen.value(option::check) != "off") hazards::install(stages, chosen);
     add_platform_enumeration(stages);
     track_lifetimes(stages);
     if (follows_everything) {

@@ -31,3 +31,12 @@ clshim_client(bench/one_kernel.c)
 clshim_client(bench/workloads.cpp)
 target_link_libraries(workloads PRIVATE benchmark::benchmark)
 target_compile_options(workloads PRIVATE -O2)
+clshim_client(misuse/misuse.c)
+# A user's build with AddressSanitizer, which cannot be combined with ThreadSanitizer.
+if(NOT CLSHIM_SANITIZE MATCHES thread)
+    file(CONFIGURE OUTPUT sanitized_host_hazards.cpp
+         CONTENT "#include \"tests/programs/host_hazards.cpp\"\n")
+    clshim_client(${CMAKE_CURRENT_BINARY_DIR}/sanitized_host_hazards.cpp)
+    target_compile_options(sanitized_host_hazards PRIVATE -fsanitize=address)
+    target_link_options(sanitized_host_hazards PRIVATE -fsanitize=address)
+endif()

@@ -1,0 +1,220 @@
+#include "tracer/hazards/command.hpp"
+
+#include <fmt/core.h>
+
+#include "core/api/lists.hpp"
+#include "core/model/lock.hpp"
+#include "core/model/registry.hpp"
+#include "tracer/findings/findings.hpp"
+
+namespace clshim::hazards {
+namespace {
+
+using Takes = frontend::Parameter::Takes;
+
+constinit std::atomic<bool> sight_lost = false;
+
+// The part of `mem` that `area` is, or all of it. Objects without a known shape are left out.
+void add_access(Command& command, Object* object, const Area* area, Use reads, Use writes,
+                const frontend::Parameter* parameter = nullptr) {
+    if (object == nullptr || object->kind != api::Kind::mem || !object->described ||
+        object->destroyed)
+        return;
+    auto& mem = static_cast<Mem&>(*object);
+    Mem& root = mem.root();
+    const Area part = (area != nullptr ? *area : Area::between(0, mem.size))
+                          .shifted(&root == &mem ? 0 : mem.root_offset());
+    // Some drivers accept a sub-buffer that ends past its parent.
+    if (part.start < part.end && part.end <= root.size)
+        command.accesses.push_back({&mem, &root, part, reads, writes, parameter});
+}
+
+// Any memory object that the call names may be read or written.
+void add_unknown_accesses(Command& command, const Invocation& call) {
+    for (std::size_t i = 0; i < call.signature.params.size(); ++i) {
+        const api::Param& param = call.signature.params[i];
+        if (param.type.kind != api::Kind::mem || call.args[i] == 0) continue;
+        const Word* first =
+            param.shape == api::Shape::scalar ? &call.args[i] : from_word<const Word*>(call.args[i]);
+        for (const Word handle : std::span(first, length_of(param, call.args)))
+            add_access(command, find_object(handle), nullptr, Use::maybe, Use::maybe);
+    }
+}
+
+cl_map_flags map_flags_of(const Invocation& call) {
+    return call.signature.behaves_as == api::EnqueueMapImage::id
+               ? call.as<api::EnqueueMapImage>().map_flags
+               : call.as<api::EnqueueMapBuffer>().map_flags;
+}
+
+// False for a transfer that is empty or out of bounds.
+bool add_side(Command& command, const Transfer& transfer, const Region& side, bool target) {
+    const auto area = Area::of(side, transfer.extent, side.mem != nullptr ? side.mem->size : ~0ULL);
+    if (!area) return false;
+    if (side.mem != nullptr) {
+        add_access(command, side.mem, &*area, target ? Use::no : Use::yes,
+                   target ? Use::yes : Use::no);
+    } else if (side.start != 0) {
+        (target ? command.host_target : command.host_source) = area;
+    }
+    return true;
+}
+
+void describe_transfer(Command& command, const Invocation& call, const Transfer& transfer) {
+    command.blocking = transfer.blocking;
+    if ((transfer.source && !add_side(command, transfer, *transfer.source, false)) ||
+        (transfer.target && !add_side(command, transfer, *transfer.target, true))) {
+        command.accesses.clear();
+        command.host_source.reset();
+        return add_unknown_accesses(command, call);
+    }
+    command.kind = transfer.target ? Command::Kind::transfer : Command::Kind::map;
+    if (transfer.target || command.accesses.empty()) return;
+    const cl_map_flags flags = map_flags_of(call);
+    // Flags of 0 promise nothing, and drivers take them for both.
+    command.accesses[0].reads = (flags & CL_MAP_READ) != 0 ? Use::yes : Use::no;
+    command.accesses[0].writes = flags != CL_MAP_READ ? Use::yes : Use::no;
+}
+
+// Zero leaves it as it is, since an offset of zero is no offset.
+void select_by(Command& command, Word value) {
+    command.selector += value * (value ^ 0x9e3779b97f4a7c15) + value;
+}
+
+void describe_launch(Command& command, Kernel& kernel) {
+    command.kind = Command::Kind::kernel;
+    command.kernel = &kernel;
+    for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
+        const Argument& argument = kernel.arguments[i];
+        const auto* parameter = kernel.info != nullptr ? &kernel.info->parameters[i] : nullptr;
+        if (argument.given == Argument::Given::svm_pointer) {
+            if (!is_shared_memory(*kernel.context, argument.word)) command.writes_anywhere = true;
+        } else if (parameter == nullptr) {
+            add_access(command, argument.object(), nullptr, Use::maybe, Use::maybe);
+        } else if (parameter->takes == Takes::buffer || parameter->takes == Takes::image) {
+            add_access(command, argument.object(), nullptr, parameter->reads, parameter->writes,
+                       parameter);
+        } else if (parameter->takes == Takes::value) {
+            Word value = 0;
+            for (const char byte : argument.bytes) value = value * 257 + byte;
+            select_by(command, value);
+        }
+    }
+}
+
+void describe_range(Command& command, const api::EnqueueNDRangeKernel& args) {
+    if (args.global_work_offset == nullptr || args.work_dim > 3) return;
+    for (cl_uint i = 0; i < args.work_dim; ++i) select_by(command, args.global_work_offset[i]);
+}
+
+void describe_other(Command& command, const Invocation& call) {
+    add_unknown_accesses(command, call);
+    const auto params = call.signature.params;
+    command.blocking = params.size() > 1 && params[1].name.starts_with("blocking") &&
+                       static_cast<cl_bool>(call.args[1]) != CL_FALSE;
+    // With a handle that the model does not know, a transfer ends up here too.
+    if (params.size() > 2 && params[2].name.starts_with("blocking"))
+        command.blocking = static_cast<cl_bool>(call.args[2]) != CL_FALSE;
+    command.writes_anywhere = call.signature.behaves_as != api::EnqueueSVMMap::id &&
+                              call.signature.behaves_as != api::EnqueueSVMUnmap::id;
+}
+
+bool is_launchable(const Object* kernel) {
+    return kernel != nullptr && kernel->described && !kernel->destroyed;
+}
+
+} // namespace
+
+bool is_command(const api::Signature& signature) {
+    return signature.name.starts_with("clEnqueue") && signature.params[0].name == "command_queue";
+}
+
+void describe(Command& command, const Invocation& call) {
+    using enum api::CallId;
+    command.origin = call.origin();
+    command.call = &call;
+    command.queue = static_cast<Queue*>(call.objects[0]);
+    command.joins = command.fences = !command.queue->out_of_order();
+    switch (call.signature.behaves_as) {
+    case clEnqueueNDRangeKernel:
+        describe_range(command, call.as<api::EnqueueNDRangeKernel>());
+        [[fallthrough]];
+    case clEnqueueTask:
+        if (is_launchable(call.objects[1]))
+            describe_launch(command, static_cast<Kernel&>(*call.objects[1]));
+        return;
+    case clEnqueueBarrier:
+    case clEnqueueBarrierWithWaitList:
+    case clEnqueueWaitForEvents: command.fences = true; [[fallthrough]];
+    case clEnqueueMarker:
+    case clEnqueueMarkerWithWaitList: command.joins |= waits_of(call).empty(); return;
+    case clEnqueueUnmapMemObject:
+        command.kind = Command::Kind::unmap;
+        command.mapped_pointer = to_word(call.as<api::EnqueueUnmapMemObject>().mapped_ptr);
+        return add_access(command, call.objects[1], nullptr, Use::no, Use::no);
+    case clEnqueueMigrateMemObjects: return;
+    default: break;
+    }
+    const auto transfer = transfer_of(call);
+    transfer ? describe_transfer(command, call, *transfer) : describe_other(command, call);
+}
+
+void describe_mapped(Command& command, const Invocation& call) {
+    command.mapped_pointer = call.result;
+    const auto transfer = transfer_of(call);
+    if (!transfer) return;
+    Region given{nullptr, call.result, 0, 0};
+    if (call.signature.behaves_as == api::EnqueueMapImage::id) {
+        const auto args = call.as<api::EnqueueMapImage>();
+        if (args.image_row_pitch != nullptr) given.row_pitch = *args.image_row_pitch;
+        if (args.image_slice_pitch != nullptr) given.slice_pitch = *args.image_slice_pitch;
+    }
+    command.host_target = Area::of(given, transfer->extent);
+}
+
+std::span<const cl_event> waits_of(const Invocation& call) {
+    using enum api::CallId;
+    const api::CallId id = call.signature.behaves_as;
+    if (id != clWaitForEvents && id != clEnqueueWaitForEvents) return call.wait_list();
+    const Word* count = call.args + (id == clWaitForEvents ? 0 : 1);
+    if (count[1] == 0) return {};
+    return {from_word<const cl_event*>(count[1]), static_cast<cl_uint>(count[0])};
+}
+
+bool is_shared_memory(const Context& context, Word address) {
+    if (unified_memory_used) return true;
+    const ModelLock lock;
+    return context.find_svm(from_word<const void*>(address)) != nullptr;
+}
+
+std::string actor_text(const Command& command) {
+    if (command.kernel == nullptr) return std::string(command.origin.call->name);
+    return fmt::format("kernel \"{}\"", command.kernel->function_name);
+}
+
+std::string parameter_text(const Kernel& kernel, const frontend::Parameter& parameter) {
+    return fmt::format("argument {} ({} {})", &parameter - kernel.info->parameters.data(),
+                       parameter.type_name, parameter.name);
+}
+
+bool sees_everything() { return !sight_lost && !unseen_calls_possible; }
+
+void lose_sight() { sight_lost = true; }
+
+void report_unlocked(const Command& command, Violation violation) {
+    ModelLock::after_unlock(
+        [call = command.call, origin = command.origin, violation = std::move(violation)] {
+            call != nullptr ? findings::report(*call, violation)
+                            : findings::report(origin, violation);
+        });
+}
+
+void report_if_sure(const Command& command, Violation violation) {
+    if (sees_everything() && !command.cancelled) report_unlocked(command, std::move(violation));
+}
+
+void report_if_sure(Origin origin, Violation violation) {
+    report_if_sure(Command{.origin = origin}, std::move(violation));
+}
+
+} // namespace clshim::hazards
