@@ -62,6 +62,15 @@ TEST_F(BehindProfile, ADeviceNeverRunsAnotherDevicesBuild) {
     EXPECT_EQ(occurrences(outcome.err, "is no longer built for device#2"), 1U) << outcome;
 }
 
+TEST_F(BehindProfile, AWorkGroupThatOnlyPoclAcceptsIsRefusedAndExplained) {
+    ASSERT_EQ(run({client, "group", "2048"}).out, "2048\n");
+    const Outcome outcome = on_h200({client, "group", "2048"});
+    EXPECT_THAT(outcome.out, testing::AnyOf("-54\n", "-55\n"));
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("error: clEnqueueNDRangeKernel"), HasSubstr("2048"),
+                                   HasSubstr("1024"), HasSubstr("fix:")));
+    EXPECT_EQ(on_h200({client, "group", "256"}).out, "256\n");
+}
+
 TEST_F(BehindProfile, AWorkGroupLeftToTheDeviceFitsTheProfile) {
     EXPECT_EQ(on_h200({client, "group", "0"}).out, "256\n");
 }
@@ -98,6 +107,10 @@ TEST_F(BehindProfile, InlinePtxFailsTheBuildWithAReason) {
 
 TEST_F(BehindProfile, ASubDeviceRunsKernels) {
     EXPECT_EQ(on({"generic-cpu"}, {client, "sub-device"}).out, "1 7\n");
+}
+
+TEST_F(BehindProfile, ToleratedMistakesSucceedOrFailSafely) {
+    EXPECT_THAT(on_h200({client, "tolerated"}).err, HasSubstr("[sub-buffer-bounds]"));
 }
 
 TEST_F(BehindProfile, WhatWasLoweredIsSaidOnceInARun) {

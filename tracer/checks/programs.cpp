@@ -179,7 +179,7 @@ const Build* build_on(const Program& program, const Device& device) {
 cl_program_binary_type binary_type(const Program& program, const Device& device) {
     const Build* build = build_on(program, device);
     if (build == nullptr) return CL_PROGRAM_BINARY_TYPE_NONE;
-    if (program.route != Route::stub) {
+    if (program.platform->answers == nullptr) {
         return ask_driver_for<cl_program_binary_type, api::GetProgramBuildInfo>(
                    *program.platform, real_handle(program), real_handle(device),
                    CL_PROGRAM_BINARY_TYPE)
@@ -250,7 +250,7 @@ bool may_be_executable(const Program& program, const Build& build) {
     {
         const ModelLock lock;
         if (is_executable(build)) return true;
-        if (program.route == Route::stub) return false;
+        if (program.platform->answers != nullptr) return false;
         if (!build.built) return program.from == From::built_in_kernels;
         if (build.module && program.from != From::binary) return false;
     }
@@ -300,9 +300,9 @@ bool check_executable(Verdict& verdict, const Program& program) {
 bool check_built_for(Verdict& verdict, const Program& program, const Device& device) {
     const Build* build = build_on(program, device);
     const bool built =
-        build != nullptr &&
-        (program.route == Route::stub ? is_executable(*build)
-                                      : build->built || program.from == From::built_in_kernels);
+        build != nullptr && (program.platform->answers != nullptr
+                                 ? is_executable(*build)
+                                 : build->built || program.from == From::built_in_kernels);
     return built || refuse_unbuilt(verdict, program, build);
 }
 
