@@ -35,6 +35,13 @@ void become_the_icd(Environment& environment, const std::string& session) {
     list_only(environment, session + "/vendors", {{layout::library()}});
 }
 
+// A cached binary does not say what source it came from. And the mock has the captured device's
+// name, so its binaries would take the place of the real ones.
+void switch_off_binary_caches(Environment& environment) {
+    environment.set("PYOPENCL_NO_CACHE", "1");
+    environment.set("OPENCV_OPENCL_CACHE_ENABLE", "0");
+}
+
 void preload(Environment& environment, const std::string& library) {
     // LD_PRELOAD splits at spaces too; a bare name is found through LD_LIBRARY_PATH.
     environment.prepend("LD_PRELOAD", library.find(' ') == std::string::npos
@@ -109,12 +116,15 @@ std::vector<std::string> Environment::entries() const {
 Environment environment_for(Settings settings) {
     Environment environment;
     const std::string session = settings.value(option::session);
-    const bool mock = settings.has(option::device);
+    const bool mock = settings.has(option::device) || settings.has(option::results);
     const std::string via = mock ? "preload" : settings.value(option::via);
     if (!mock && settings.has(option::driver))
         list_only(environment, session + "/drivers",
                   drivers::resolve(settings.values(option::driver)));
     if (!mock && !settings.has(option::driver)) settings.set(option::driver, {"all"});
+
+    if (settings.has(option::capture) || settings.has(option::results))
+        switch_off_binary_caches(environment);
 
     // The default uses all three ways in, because each sees some clients that the others miss.
     if (settings.value(option::check) == "deep") preload_heap(environment);

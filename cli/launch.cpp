@@ -10,6 +10,8 @@
 #include "cli/summary.hpp"
 #include "core/drivers/vendor_icd.hpp"
 #include "core/profile/profile.hpp"
+#include "core/results/options.hpp"
+#include "core/results/reader.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 #include "core/support/layout.hpp"
@@ -44,6 +46,14 @@ void check_drivers(const Settings& settings, Option::Verbs verb) {
     } else if (verb == Option::Verbs::trace && drivers::discover().empty()) {
         throw Error("found no OpenCL driver to trace; to run without one, use clshim mock");
     }
+}
+
+// Every process then reads this file, even if a newer run appears meanwhile.
+void check_capture(Settings& settings) {
+    const results::Reader capture(results::locate_capture(settings.value(option::results)),
+                                  results::Reader::Check::all);
+    capture.devices();
+    settings.set(option::results, {capture.path()});
 }
 
 // Returns the run's directory, if there is one.
@@ -102,7 +112,8 @@ Settings prepare(Settings settings, Option::Verbs verb) {
             settings.set(*option, {});
     }
     make_paths_absolute(settings);
-    if (mock && !settings.has(option::device))
+    results::check_options(settings);
+    if (mock && !settings.has(option::device) && !settings.has(option::results))
         settings.set(option::device, {std::string(profile::default_profile)});
     if (!settings.has(option::log))
         settings.set(option::log, {mock || settings.has(option::output) ? "off" : "-"});
@@ -112,6 +123,7 @@ Settings prepare(Settings settings, Option::Verbs verb) {
     for (const std::string& device : settings.values(option::device)) {
         if (device != profile::default_profile) profile::load(device);
     }
+    if (settings.has(option::results)) check_capture(settings);
     check_drivers(settings, verb);
     return settings;
 }

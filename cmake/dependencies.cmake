@@ -9,11 +9,13 @@ find_package(CLI11 REQUIRED)
 find_path(OpenCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 find_library(OpenCL_LIBRARY OpenCL REQUIRED) # For the examples and tests alone.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED) # Static, for the reason given below.
 
 add_library(clshim_base INTERFACE)
 target_include_directories(clshim_base INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_include_directories(clshim_base SYSTEM INTERFACE
-    ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
+    ${OpenCL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR}
     $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(clshim_base INTERFACE
     CLSHIM_VERSION="${PROJECT_VERSION}" XXH_INLINE_ALL

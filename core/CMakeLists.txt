@@ -25,7 +25,8 @@ foreach(profile ${profiles})
 endforeach()
 file(CONFIGURE OUTPUT ${generated}/profiles.inc CONTENT "@profile_rows@" @ONLY)
 
-clshim_library(clshim_core api drivers frontend model pipeline profile settings support)
+clshim_library(clshim_core api drivers frontend model pipeline profile results settings support)
+target_link_libraries(clshim_core PRIVATE ${ZSTD_LIBRARY})
 
 # The library runs this program to read kernels, so whatever links the library needs it too.
 file(GLOB reader_sources CONFIGURE_DEPENDS frontend/reader/*.cpp)

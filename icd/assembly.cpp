@@ -4,6 +4,7 @@
 
 #include "core/model/lock.hpp"
 #include "core/pipeline/tracking.hpp"
+#include "core/results/options.hpp"
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
@@ -14,6 +15,9 @@
 #include "icd/forward.hpp"
 #include "icd/platforms.hpp"
 #include "stubs/device.hpp"
+#include "stubs/results/replay.hpp"
+#include "tracer/capture/capture.hpp"
+#include "tracer/capture/rules.hpp"
 #include "tracer/checks/checks.hpp"
 #include "tracer/findings/findings.hpp"
 #include "tracer/hazards/hazards.hpp"
@@ -31,10 +35,24 @@ void answer_call(Invocation& call) {
     call.route == Route::stub ? stubs::answer(call) : forward(call);
 }
 
+void add_replay(Pipeline& stages, const Settings& chosen) {
+    hazards::set_results_supplied([](const Kernel&) { return true; });
+    stubs::replay::install(
+        stages, chosen.value(option::results), chosen.has(option::session),
+        {[](Origin origin, const std::string& kernel, const std::string& difference) {
+             capture::report_miss(settings(), origin, kernel, difference);
+         },
+         [](Origin origin, const std::string& kernel) {
+             capture::report_printf(settings(), origin, kernel);
+         }});
+}
+
 // The order here is the order in which a call meets the stages.
 void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     assembled_for_mock = mocking;
-    const bool follows_everything = mocking || chosen.value(option::check) != "off";
+    results::check_options(chosen);
+    const bool capturing = chosen.has(option::capture) && !mocking;
+    const bool follows_everything = mocking || capturing || chosen.value(option::check) != "off";
 
     session::leave_word(chosen, session::called);
     findings::install(stages, chosen);
@@ -50,6 +68,8 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
         track_state(stages);
         track_builds(stages);
     }
+    if (capturing) capture::install(stages, chosen);
+    if (mocking && chosen.has(option::results)) add_replay(stages, chosen);
     add_callback_stages(stages);
     if (mocking && chosen.has(option::driver)) behind::add_stages(stages);
     add_extension_stages(stages);

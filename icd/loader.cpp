@@ -108,7 +108,8 @@ void find_and_start_loader(const void* site) {
     std::call_once(once, [site] {
         const Settings& chosen = settings();
         const bool replace = !chosen.has(option::loader) &&
-                             (chosen.has(option::device) || chosen.has(option::driver));
+                             (chosen.has(option::device) || chosen.has(option::driver) ||
+                              chosen.has(option::results));
         if (!replace) or_stop([site] { start_loader(site); });
         loader_link = replace ? LoaderLink::replaced : LoaderLink::connected;
     });

@@ -8,6 +8,7 @@
 #include "icd/behind.hpp"
 #include "icd/entry.hpp"
 #include "icd/loader_calls.hpp"
+#include "stubs/results/replay.hpp"
 
 namespace clshim::icd {
 namespace {
@@ -39,12 +40,18 @@ Platform* new_profile_platform(const profile::Answers& answers, const behind::Dr
     return platform;
 }
 
-// Profiles whose platforms have the same name share one.
-std::vector<Platform*> profile_platforms(std::vector<std::string> names) {
+std::vector<profile::Profile> chosen_profiles(std::vector<std::string> names) {
+    if (settings().has(option::results)) return stubs::replay::devices();
     if (names.empty()) names.emplace_back(profile::default_profile);
     std::vector<profile::Profile> profiles;
     for (const std::string& name : names)
         std::ranges::move(profile::load(name), std::back_inserter(profiles));
+    return profiles;
+}
+
+// Profiles whose platforms have the same name share one.
+std::vector<Platform*> profile_platforms(std::vector<std::string> names) {
+    std::vector<profile::Profile> profiles = chosen_profiles(std::move(names));
     const behind::Driver* driver = settings().has(option::driver) ? &behind::driver() : nullptr;
     if (driver != nullptr) behind::fit_to_driver(profiles);
 

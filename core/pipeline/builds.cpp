@@ -2,9 +2,9 @@
 // driver may call back, and the program create kernels, before the call returns.
 #include <algorithm>
 
-#include "core/frontend/compiler.hpp"
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
+#include "core/pipeline/builds.hpp"
 #include "core/pipeline/tracking.hpp"
 
 namespace clshim {
@@ -56,13 +56,7 @@ void read_compilation(const api::CompileProgram& args, Invocation& call) {
     if (!call.handles_known || args.program->kernels > 0 ||
         args.program->from != Program::From::source)
         return call.proceed();
-    std::vector<frontend::Header> headers;
-    const bool listed = args.input_headers != nullptr && args.header_include_names != nullptr;
-    for (cl_uint i = 0; listed && i < args.num_input_headers; ++i) {
-        const Program* header = find<Program>(args.input_headers[i]);
-        if (header != nullptr && args.header_include_names[i] != nullptr)
-            headers.push_back({args.header_include_names[i], header->source});
-    }
+    const auto headers = embedded_headers(args);
     run_front_end(args, call, *args.program, [&](const Build& build, std::string_view options) {
         return frontend::compile(*build.device->info, args.program->source, options, headers);
     });
@@ -97,6 +91,17 @@ void read_link(const api::LinkProgram& args, Invocation& call) {
 }
 
 } // namespace
+
+std::vector<frontend::Header> embedded_headers(const api::CompileProgram& args) {
+    std::vector<frontend::Header> headers;
+    const bool listed = args.input_headers != nullptr && args.header_include_names != nullptr;
+    for (cl_uint i = 0; listed && i < args.num_input_headers; ++i) {
+        const Program* header = find<Program>(args.input_headers[i]);
+        if (header != nullptr && args.header_include_names[i] != nullptr)
+            headers.push_back({args.header_include_names[i], header->source});
+    }
+    return headers;
+}
 
 void track_builds(Pipeline& pipeline) { pipeline.add<read_build, read_compilation, read_link>(); }
 

@@ -121,18 +121,23 @@ Profile capture_quickly(const drivers::VendorPlatform& platform, cl_device_id de
     return capture_device(calls_of(platform), platform.handle, device, false);
 }
 
-std::vector<Profile> capture(const drivers::VendorPlatform& platform) {
-    const DriverCalls driver = calls_of(platform);
+Profile capture(const drivers::VendorPlatform& platform, cl_device_id device) {
+    return capture(calls_of(platform), platform.handle, device);
+}
+
+std::vector<cl_device_id> devices_of(const drivers::VendorPlatform& platform) {
     const auto list = platform.function<api::GetDeviceIDs>();
     cl_uint count = 0;
     if (list(platform.handle, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) return {};
     std::vector<cl_device_id> devices(count);
     if (list(platform.handle, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr) != CL_SUCCESS)
         return {};
+    return devices;
+}
+
+std::vector<Profile> capture(const drivers::VendorPlatform& platform) {
     std::vector<Profile> profiles;
-    profiles.reserve(count);
-    for (cl_device_id device : devices)
-        profiles.push_back(capture(driver, platform.handle, device));
+    for (cl_device_id device : devices_of(platform)) profiles.push_back(capture(platform, device));
     return profiles;
 }
 

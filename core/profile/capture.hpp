@@ -23,6 +23,8 @@ struct DriverCalls {
 // The device as the driver shows it, without its UUIDs: nothing is withheld, and what the driver
 // refuses is left out. parse(file_text(profile)) gives the device as the mock presents it.
 Profile capture(const DriverCalls& driver, cl_platform_id platform, cl_device_id device);
+Profile capture(const drivers::VendorPlatform& platform, cl_device_id device);
+std::vector<cl_device_id> devices_of(const drivers::VendorPlatform& platform);
 // The same for each device of a vendor's platform.
 std::vector<Profile> capture(const drivers::VendorPlatform& platform);
 // Without a kernel's limits, for which the driver would have to start its compiler.

@@ -88,6 +88,14 @@ std::string read_text_file(const std::string& path, std::size_t limit) {
     return std::string(without_byte_order_mark(read_file(path, limit)));
 }
 
+std::string read_proc_file(const char* path) {
+    try {
+        return read_file(path, 1 << 22);
+    } catch (const Error&) {
+        return "";
+    }
+}
+
 void replace_file(const std::string& path, std::string_view content) {
     std::string draft = path + ".XXXXXX";
     const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));

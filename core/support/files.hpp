@@ -39,6 +39,8 @@ bool within_size_limit(std::size_t size);
 std::string read_file(const std::string& path, std::size_t limit);
 // A text file without its byte-order mark.
 std::string read_text_file(const std::string& path, std::size_t limit);
+// Empty if it is absent, as in a container without /proc.
+std::string read_proc_file(const char* path);
 // Readers see the old content or the new, never a part.
 void replace_file(const std::string& path, std::string_view content);
 

@@ -73,9 +73,7 @@ void add_recording(Pipeline& pipeline) {
 
 bool install_trace(Pipeline& pipeline, const Settings& settings) {
     if (!settings.has(option::output)) return false;
-    const std::string directory =
-        absolute_path(settings.value(option::output)) + '/' + run_id(settings);
-    make_directories(directory);
+    const std::string& directory = run_directory(settings);
     start_writing(directory, [&settings] { session::leave_word(settings, session::incomplete); });
     using namespace api::described;
     add_recording<&clSetKernelArg, &clGetMemObjectInfo, &clEnqueueNDRangeKernel,

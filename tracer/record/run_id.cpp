@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "core/support/error.hpp"
+#include "core/support/files.hpp"
 #include "tracer/format/layout.hpp"
 
 namespace clshim::record {
@@ -50,6 +51,14 @@ std::string run_id(const Settings& settings) {
     if (getentropy(&unique, sizeof unique) != 0)
         throw Error("cannot make a run id: {}", errno_text());
     return fmt::format("{}-{:08x}", stamp.data(), unique);
+}
+
+const std::string& run_directory(const Settings& settings) {
+    // A new id is made only once, so that the trace and the capture are filed together.
+    static const auto* const directory =
+        new std::string(absolute_path(settings.value(option::output)) + '/' + run_id(settings));
+    make_directories(*directory);
+    return *directory;
 }
 
 std::string job_rank() {

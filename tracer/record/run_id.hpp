@@ -11,6 +11,9 @@ namespace clshim::record {
 // name a directory.
 std::string run_id(const Settings& settings);
 
+// Where this process records, which it creates. Throws Error.
+const std::string& run_directory(const Settings& settings);
+
 // This process's rank in such a job, or nothing.
 std::string job_rank();
 

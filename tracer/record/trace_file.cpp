@@ -22,15 +22,6 @@ std::size_t whole_pages(std::size_t size) {
     return (size + page - 1) / page * page;
 }
 
-// A container may have no /proc.
-std::string proc_file(const char* path) {
-    try {
-        return read_file(path, 1 << 22);
-    } catch (const Error&) {
-        return "";
-    }
-}
-
 format::Process this_process() {
     utsname system{};
     uname(&system);
@@ -39,10 +30,10 @@ format::Process this_process() {
                             system_time_ns(),
                             system_time_ns(CLOCK_REALTIME),
                             system.nodename,
-                            std::string(trim(proc_file("/proc/sys/kernel/random/boot_id"))),
+                            std::string(trim(read_proc_file("/proc/sys/kernel/random/boot_id"))),
                             job_rank(),
                             CLSHIM_VERSION};
-    const std::string command = proc_file("/proc/self/cmdline");
+    const std::string command = read_proc_file("/proc/self/cmdline");
     for (const auto word : split(command, std::string_view("\0", 1)))
         process.command.emplace_back(word);
     return process;

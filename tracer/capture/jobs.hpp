@@ -1,0 +1,78 @@
+// Commands of clshim's own that are under way. The program's threads see to them in passing, so
+// that a launch is in the capture by the time the program has waited for it.
+#pragma once
+
+#include "core/results/launch.hpp"
+#include "tracer/capture/parts.hpp"
+
+namespace clshim::capture {
+
+// Host memory that a command fills.
+struct Snapshot {
+    std::unique_ptr<char[]> data;
+    std::size_t size = 0;
+
+    std::string_view bytes() const { return {data.get(), size}; }
+};
+
+// A chain of commands on one queue, each of which waits for the one before. None of them blocks.
+class Job {
+public:
+    Job(const Platform& platform, HeldQueue queue, std::vector<cl_event> first_wait_list = {})
+        : platform_(platform), queue_(std::move(queue)), wait_list_(std::move(first_wait_list)) {}
+    Job(const Job&) = delete;
+    virtual ~Job() = default;
+
+    // `arguments` come between the queue and the wait list. After a failure it adds nothing.
+    template <class Call, class... Args>
+    void enqueue(Args... arguments) {
+        if (failure_ != CL_SUCCESS) return;
+        cl_event event = nullptr;
+        failure_ = call_driver<Call>(platform_, queue_.get(), arguments...,
+                                     static_cast<cl_uint>(wait_list_.size()),
+                                     wait_list_.empty() ? nullptr : wait_list_.data(), &event);
+        if (failure_ == CL_SUCCESS) follow({platform_, event});
+    }
+    // The next command waits for this event.
+    void follow(HeldEvent event);
+    // Of `mem`, which is an image if the operand says so, or else of SVM at `svm`.
+    Snapshot read(const results::Operand& operand, cl_mem mem, Word svm, std::size_t size);
+    // The same by way of a buffer that the host may read.
+    Snapshot read_copy(const results::Operand& operand, cl_context context, cl_mem mem,
+                       std::size_t size);
+
+    cl_int failure() const { return failure_; }
+    cl_event last_event() const { return events_.empty() ? nullptr : events_.back().get(); }
+    cl_command_queue queue() const { return queue_.get(); }
+    // The host memory that it ties up.
+    std::size_t weight() const { return weight_; }
+
+    // The execution status of the last command.
+    cl_int status() const { return status_of(last_event()); }
+    // Gives up after a while, since the commands may wait for what this thread does later.
+    void wait();
+    // Once every command has completed.
+    virtual void finish() = 0;
+
+protected:
+    const Platform& platform_;
+
+private:
+    cl_int status_of(cl_event event) const;
+
+    HeldQueue queue_;
+    std::vector<cl_event> wait_list_;
+    std::vector<HeldEvent> events_;
+    std::vector<HeldMem> copies_;
+    std::size_t weight_ = 0;
+    cl_int failure_ = CL_SUCCESS;
+    bool waited_ = false;
+};
+
+void submit(std::unique_ptr<Job> job);
+// Finishes what has completed, and waits for more if snapshots take up too much memory.
+void make_room();
+// Waits for every job that can finish.
+void drain_jobs();
+
+} // namespace clshim::capture
