@@ -84,6 +84,7 @@ void* stand_in(Platform* platform, const char* name, void* function) {
 }
 
 void* own_function(Platform& platform, const char* name) {
+    if (std::string_view(name) == "clIcdGetPlatformIDsKHR") return icd_function(name);
     const api::Signature* signature = api::find_signature(name);
     if (signature == nullptr ||
         (platform.answers != nullptr && !stubs::offers(platform, *signature)))

@@ -93,10 +93,10 @@ void create_sub_devices(const api::CreateSubDevices& args, Invocation& call) {
     const auto scheme = api::partition_list(args.properties);
     const auto sizes = partition_sizes(*whole.info, scheme);
     if (sizes.empty()) return call.fail(CL_DEVICE_PARTITION_FAILED);
-    if (args.out_devices != nullptr && args.num_devices < sizes.size())
-        return call.fail(CL_INVALID_VALUE);
     if (args.num_devices_ret != nullptr) *args.num_devices_ret = static_cast<cl_uint>(sizes.size());
-    for (std::size_t i = 0; args.out_devices != nullptr && i < sizes.size(); ++i) {
+    for (std::size_t i = 0;
+         args.out_devices != nullptr && i < std::min<std::size_t>(sizes.size(), args.num_devices);
+         ++i) {
         const Ref<Object> child = make_child(call, api::Kind::device);
         auto& part = static_cast<Device&>(*child);
         part.info =

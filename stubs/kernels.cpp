@@ -18,9 +18,7 @@ void create_kernel(Invocation& call) {
 
 void create_all_kernels(const api::CreateKernelsInProgram& args, Invocation& call) {
     const auto module = args.program->executable();
-    if (!module) return call.fail(CL_INVALID_PROGRAM_EXECUTABLE);
     const std::size_t count = module->kernels.size();
-    if (args.kernels != nullptr && args.num_kernels < count) return call.fail(CL_INVALID_VALUE);
     if (args.num_kernels_ret != nullptr) *args.num_kernels_ret = static_cast<cl_uint>(count);
     for (std::size_t i = 0; args.kernels != nullptr && i < count; ++i) {
         const Ref<Object> child = make_child(call, api::Kind::kernel);

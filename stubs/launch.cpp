@@ -126,8 +126,6 @@ void enqueue_native(const api::EnqueueNativeKernel& args, Invocation& call) {
     NativeWork work(args);
     for (cl_uint i = 0; i < args.num_mem_objects; ++i) {
         const Word offset = to_word(args.args_mem_loc[i]) - to_word(args.args);
-        if (offset >= args.cb_args || args.cb_args - offset < sizeof(void*))
-            return call.fail(CL_INVALID_VALUE);
         if (!work.bind(find<Mem>(args.mem_list[i]), offset))
             return call.fail(CL_MEM_OBJECT_ALLOCATION_FAILURE);
     }

@@ -62,8 +62,7 @@ void create_queue(Invocation& call) {
     is_on_device(queue) ? create_device_queue(queue, call) : open_queue(queue);
 }
 
-void set_default_queue(const api::SetDefaultDeviceCommandQueue& args, Invocation& call) {
-    if (!is_on_device(*args.command_queue)) return call.fail(CL_INVALID_COMMAND_QUEUE);
+void set_default_queue(const api::SetDefaultDeviceCommandQueue& args, Invocation& /*call*/) {
     const ModelLock lock;
     state_of(*args.context).default_queues[args.device.get()] = args.command_queue.get();
 }
@@ -75,7 +74,6 @@ void set_queue_property(const api::SetCommandQueueProperty& args, Invocation& /*
 }
 
 Answer queue_size(const Queue& queue) {
-    if (!is_on_device(queue)) return refusal(CL_INVALID_COMMAND_QUEUE);
     const Word* size = api::find_property(queue.properties, CL_QUEUE_SIZE);
     return value<cl_uint>(
         size != nullptr ? *size

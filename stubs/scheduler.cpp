@@ -125,7 +125,6 @@ void set_schedule(Schedule schedule) { chosen_schedule = schedule; }
 
 cl_int enqueue(Queue& queue, std::span<const cl_event> wait_list, Event* event, Work* work,
                Manner manner) {
-    if (!takes_commands(queue)) return CL_INVALID_COMMAND_QUEUE;
     if (!queue.out_of_order()) manner.after_all = true;
     if (event != nullptr) open_event(*event, queue);
     if (chosen_schedule == Schedule::eager && all_complete(wait_list)) {

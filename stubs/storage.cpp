@@ -48,7 +48,7 @@ Storage::Storage(const Context& context, std::size_t size, void* host_ptr, std::
 
 Storage::~Storage() {
     if (data_ != nullptr && host_ptr_ == nullptr)
-        is_mapped() ? void(munmap(data_, size_)) : std::free(data_);
+        is_mapped() ? void(munmap(data_ - lead(), lead() + size_)) : std::free(data_);
     const ModelLock lock;
     if (device_ != nullptr) {
         device_->attached<MemoryInUse>()->bytes -= size_;
@@ -60,6 +60,10 @@ Storage::~Storage() {
 bool Storage::any_unreserved() { return unreserved_storages != 0; }
 
 bool Storage::is_mapped() const { return size_ >= smallest_mapping && alignment_ <= smallest_page; }
+
+// Large host arrays begin just after a page boundary. On AMD processors memcpy is three times
+// slower when its target lies slightly further into a page than its source, so stay well away.
+std::size_t Storage::lead() const { return std::max(smallest_page / 2, alignment_); }
 
 bool Storage::take_room() {
     const ModelLock lock;
@@ -88,9 +92,10 @@ bool Storage::allocate() {
     if (data_ != nullptr) return true;
     void* memory = host_ptr_;
     if (memory == nullptr && is_mapped()) {
-        memory = mmap(nullptr, size_, PROT_READ | PROT_WRITE,
+        memory = mmap(nullptr, lead() + size_, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (memory == MAP_FAILED) return false;
+        memory = static_cast<std::byte*>(memory) + lead();
     } else if (memory == nullptr) {
         if (posix_memalign(&memory, alignment_, size_) != 0) return false;
         std::memset(memory, 0, size_);

@@ -40,6 +40,7 @@ private:
     bool take_room();
     bool allocate();
     bool is_mapped() const;
+    std::size_t lead() const; // From the start of its mapping to its first byte.
 
     const Context& context_;
     const std::size_t size_;

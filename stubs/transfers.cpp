@@ -5,14 +5,13 @@
 #include "core/model/registry.hpp"
 #include "core/pipeline/transfer.hpp"
 #include "stubs/handlers.hpp"
+#include "stubs/patterns.hpp"
 #include "stubs/pixels.hpp"
 #include "stubs/scheduler.hpp"
 #include "stubs/svm.hpp"
 
 namespace clshim::stubs {
 namespace {
-
-using Pattern = std::span<const std::byte>;
 
 // One side of a transfer, as bytes. Rows end where the memory object's storage does.
 template <class Byte>
@@ -60,25 +59,6 @@ void copy_rows(const Transfer& transfer) {
         // The two overlap when a CL_MEM_USE_HOST_PTR buffer is read into its own host_ptr.
         if (!to.empty()) std::memmove(to.data(), from.data(), to.size());
     });
-}
-
-bool is_all(Pattern pattern, std::byte byte) {
-    return std::ranges::all_of(pattern, [byte](std::byte each) { return each == byte; });
-}
-
-void repeat(Pattern pattern, std::span<std::byte> to) {
-    if (to.empty()) return;
-    if (is_all(pattern, pattern[0]))
-        return void(std::memset(to.data(), static_cast<int>(pattern[0]), to.size()));
-    // What is filled doubles, up to a block that stays in the first-level cache.
-    constexpr std::size_t largest_block = 16 << 10;
-    std::size_t block = std::min(pattern.size(), to.size());
-    std::memcpy(to.data(), pattern.data(), block);
-    for (std::size_t done = block; done < to.size();) {
-        if (done <= largest_block) block = done;
-        std::memcpy(&to[done], to.data(), std::min(block, to.size() - done));
-        done += block;
-    }
 }
 
 void fill_rows(const Transfer& transfer, Pattern pattern) {

@@ -43,6 +43,15 @@ TEST_F(StubMemory, AFillRepeatsEverySizeOfPatternAndStopsAtItsEnd) {
     }
 }
 
+TEST_F(StubMemory, AHugeFillKeepsItsPatternInStep) {
+    const std::size_t length = (std::size_t{16} << 20) + 40;
+    cl_mem buffer = new_buffer(length + 16);
+    ASSERT_CL(clEnqueueFillBuffer(queue, buffer, "abcdefgh", 8, 8, length, 0, nullptr, nullptr));
+    Bytes expected(length + 16);
+    for (std::size_t at = 8; at <= length; at += 8) std::memcpy(&expected[at], "abcdefgh", 8);
+    EXPECT_TRUE(read(buffer) == expected);
+}
+
 TEST_F(StubMemory, AWaitingFillHasItsOwnCopyOfThePattern) {
     cl_mem buffer = new_buffer(2);
     cl_event gate = new_user_event();
