@@ -1,7 +1,5 @@
 #include "stubs/device.hpp"
 
-#include <algorithm>
-
 #include "stubs/handlers.hpp"
 #include "stubs/scheduler.hpp"
 
@@ -15,9 +13,10 @@ struct ExtensionFunction {
     std::string_view extension;
 };
 
-constexpr std::array<ExtensionFunction, 4> extension_functions{{
+constexpr std::array<ExtensionFunction, 5> extension_functions{{
     {api::CreateCommandQueueWithPropertiesKHR::id, "cl_khr_create_command_queue"},
     {api::GetKernelSubGroupInfoKHR::id, "cl_khr_subgroups"},
+    {api::GetKernelSubGroupInfoKHR::id, "cl_intel_subgroups"},
     {api::GetKernelSuggestedLocalWorkSizeKHR::id, "cl_khr_suggested_local_work_size"},
     {api::CreateBufferNV::id, "cl_nv_create_buffer"},
 }};
@@ -44,11 +43,12 @@ bool implements(const api::Signature& function) {
 }
 
 bool offers(const Platform& platform, const api::Signature& function) {
-    const auto* found = std::ranges::find(extension_functions, function.id, &ExtensionFunction::id);
-    return found != extension_functions.end() &&
-           std::ranges::any_of(platform.devices, [&](const Device* device) {
-               return device->info->has_extension(found->extension);
-           });
+    for (const auto& [id, extension] : extension_functions) {
+        for (const Device* device : platform.devices) {
+            if (id == function.id && device->info->has_extension(extension)) return true;
+        }
+    }
+    return false;
 }
 
 } // namespace clshim::stubs

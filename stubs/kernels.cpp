@@ -1,5 +1,6 @@
 // Creating and querying kernels.
 #include <algorithm>
+#include <cstring>
 
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
@@ -87,7 +88,27 @@ struct Placed {
         return std::max(device.profile()->kernel_work_group_size,
                         std::min(required_items(), device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE)));
     }
-    std::size_t sub_group_size() const { return device.profile()->kernel_work_group_multiple; }
+    std::size_t preferred_multiple() const { return device.profile()->kernel_work_group_multiple; }
+    // 0 if the kernel requires none.
+    std::size_t required_sub_group_size() const {
+        constexpr std::string_view attribute = "intel_reqd_sub_group_size(";
+        const std::size_t at = info.attributes.find(attribute);
+        return at != std::string::npos ? std::stoul(info.attributes.substr(at + attribute.size()))
+                                       : 0;
+    }
+    std::size_t sub_group_size() const {
+        if (const std::size_t required = required_sub_group_size()) return required;
+        // Intel's devices list their sizes, in increasing order.
+        std::size_t size = preferred_multiple();
+        const std::string listed = device.bytes(CL_DEVICE_SUB_GROUP_SIZES_INTEL).value_or("");
+        if (listed.size() >= sizeof size)
+            std::memcpy(&size, &listed[listed.size() - sizeof size], sizeof size);
+        return std::max<std::size_t>(size, 1);
+    }
+    Answer if_intel(const Answer& answer) const {
+        return device.has_extension("cl_intel_required_subgroup_size") ? answer
+                                                                       : refusal(CL_INVALID_VALUE);
+    }
     std::size_t sub_groups_in(std::size_t items) const {
         return (items + sub_group_size() - 1) / sub_group_size();
     }
@@ -120,9 +141,10 @@ constexpr Row<Placed> work_group_info[]{
      [](auto& p) { return values<size_t>(p.info.required_group_size); }},
     {CL_KERNEL_LOCAL_MEM_SIZE, local_memory},
     {CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
-     [](auto& p) { return value<size_t>(p.sub_group_size()); }, since_1_1},
+     [](auto& p) { return value<size_t>(p.preferred_multiple()); }, since_1_1},
     {CL_KERNEL_PRIVATE_MEM_SIZE, [](auto& p) { return value<cl_ulong>(p.info.private_memory); },
      since_1_1},
+    {CL_KERNEL_SPILL_MEM_SIZE_INTEL, [](auto& p) { return p.if_intel(value<cl_ulong>(0)); }},
 };
 
 void get_work_group_info(const api::GetKernelWorkGroupInfo& args, Invocation& call) {
@@ -151,6 +173,8 @@ constexpr Row<Placed> sub_group_info[]{
     {CL_KERNEL_MAX_NUM_SUB_GROUPS,
      [](auto& p) { return value<size_t>(p.sub_groups_in(p.group_limit())); }, since_2_1},
     {CL_KERNEL_COMPILE_NUM_SUB_GROUPS, [](auto&) { return value<size_t>(0); }, since_2_1},
+    {CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL,
+     [](auto& p) { return p.if_intel(value<size_t>(p.required_sub_group_size())); }},
 };
 
 void get_sub_group_info(const api::GetKernelSubGroupInfo& args, Invocation& call) {

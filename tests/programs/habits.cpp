@@ -196,6 +196,18 @@ void timed_image_filter() {
     for (cl_mem image : images) OK(clReleaseMemObject(image));
 }
 
+void sub_group_sizes() {
+    auto* query = reinterpret_cast<decltype(&clGetKernelSubGroupInfo)>(
+        clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR"));
+    cl_kernel kernel = new_kernel(argument);
+    const std::size_t group = 256;
+    for (const cl_uint name :
+         {CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL})
+        std::printf("%zu ",
+                    ask_list<std::size_t>(query, kernel, device, name, sizeof group, &group).at(0));
+    OK(clReleaseKernel(kernel));
+}
+
 void probe_for_sharing() {
     const std::string extensions =
         ask_list<char>(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).data();
@@ -238,6 +250,7 @@ int main(int argc, char** argv) {
                 {"save_binary", save_binary},
                 {"load_binary", load_binary},
                 {"timed_image_filter", timed_image_filter},
+                {"sub_group_sizes", sub_group_sizes},
                 {"probe_for_sharing", probe_for_sharing},
                 {"careless_upload", careless_upload},
                 {"leak_events_and_read_nothing", leak_events_and_read_nothing}});

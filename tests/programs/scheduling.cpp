@@ -135,6 +135,27 @@ void endless_callbacks() {
     poll_status();
 }
 
+// Threads share a queue, and wait in different ways for commands that any of them may run.
+void many_threads() {
+    cl_command_queue any_order = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const auto work = [any_order] {
+        for (int i = 0; i < 200; ++i) {
+            char byte = '-';
+            cl_event read = start_read(byte, i % 2 == 0 ? queue : any_order);
+            OK(clSetEventCallback(read, CL_COMPLETE, give_signal, nullptr));
+            OK(clEnqueueBarrierWithWaitList(any_order, 1, &read, nullptr));
+            OK(i % 3 == 0 ? clFinish(any_order) : clWaitForEvents(1, &read));
+            REQUIRE(byte == 'x');
+            OK(clReleaseEvent(read));
+        }
+    };
+    std::vector<std::jthread> threads(8);
+    for (std::jthread& thread : threads) thread = std::jthread(work);
+    threads.clear();
+    OK(clReleaseCommandQueue(any_order));
+    poll_status();
+}
+
 // A chain far too long for recursion, and a wait list of all of its events.
 void long_chain() {
     cl_command_queue any_order = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
@@ -165,5 +186,6 @@ int main(int argc, char** argv) {
                 {"across_queues", across_queues},
                 {"user_event_from_a_callback", user_event_from_a_callback},
                 {"endless_callbacks", endless_callbacks},
+                {"many_threads", many_threads},
                 {"long_chain", long_chain}});
 }

@@ -78,6 +78,13 @@ TEST_F(MockHabits, TimeAnImageKernelOutOfOrder) {
     EXPECT_EQ(output({"timed_image_filter"}), "took time\n");
 }
 
+TEST_F(MockHabits, AskForIntelsSubGroupSize) {
+    const std::string plain = "kernel void k(void) {}";
+    const std::string narrow = "__attribute__((intel_reqd_sub_group_size(8))) " + plain;
+    EXPECT_EQ(output({"sub_group_sizes", plain}, {"intel-iris-xe"}), "32 0 ");
+    EXPECT_EQ(output({"sub_group_sizes", narrow}, {"intel-iris-xe"}), "8 8 ");
+}
+
 TEST_F(MockHabits, ProbeForSharingAndCarryOn) {
     for (const char* device : {"intel-iris-xe", "nvidia-h200"})
         EXPECT_EQ(output({"probe_for_sharing"}, {device}), "no sharing\n");

@@ -24,7 +24,8 @@ TEST(MockSchedule, LateGivesStaleDataToAProgramThatDoesNotWait) {
 TEST(MockSchedule, EveryCorrectWayOfWaitingEnds) {
     for (const char* scenario :
          {"poll_status", "callback_then_flush", "callback_after_an_implicit_flush", "release_queue",
-          "across_queues", "user_event_from_a_callback", "endless_callbacks", "long_chain"}) {
+          "across_queues", "user_event_from_a_callback", "endless_callbacks", "many_threads",
+          "long_chain"}) {
         EXPECT_EQ(seen_under("eager", scenario), "x\n") << scenario;
         EXPECT_EQ(seen_under("late", scenario), "x\n") << scenario;
     }
