@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "cli/child.hpp"
+#include "cli/spool.hpp"
 #include "cli/summary.hpp"
 #include "core/drivers/vendor_icd.hpp"
 #include "core/profile/profile.hpp"
@@ -16,6 +17,8 @@
 #include "core/support/files.hpp"
 #include "core/support/layout.hpp"
 #include "core/support/output.hpp"
+#include "tracer/format/patterns.hpp"
+#include "tracer/record/destination.hpp"
 #include "tracer/record/run_id.hpp"
 
 namespace clshim::cli {
@@ -56,6 +59,17 @@ void check_capture(Settings& settings) {
     settings.set(option::results, {capture.path()});
 }
 
+void check_recording(const Settings& settings) {
+    const format::CallPatterns checked(settings.values(option::calls));
+    if (settings.has(option::output)) {
+        record::max_size(settings);
+    } else if (settings.has(option::max_size)) {
+        throw Error("--max-size limits a binary trace; add -o DIR");
+    } else if (settings.has(option::timing) && settings.value(option::log) == "off") {
+        throw Error("device times have nowhere to go; add -o DIR or a --log");
+    }
+}
+
 // Returns the run's directory, if there is one.
 std::string open_outputs(Settings& settings) {
     std::string directory;
@@ -82,7 +96,9 @@ int launch(const Command& command, Option::Verbs verb) {
         const Session session(settings);
         begin_summary(settings);
         run_directory = open_outputs(settings);
-        wait_status = run_program(command.operands, environment_for(settings));
+        Spool spool(settings);
+        wait_status = run_program(command.operands, environment_for(spool.added_to(settings)));
+        spool.finish(wait_status);
         exit_status = sum_up(settings, wait_status);
     } catch (const NotStarted& failure) {
         // It would hide the run before it.
@@ -115,8 +131,9 @@ Settings prepare(Settings settings, Option::Verbs verb) {
     results::check_options(settings);
     if (mock && !settings.has(option::device) && !settings.has(option::results))
         settings.set(option::device, {std::string(profile::default_profile)});
-    if (!settings.has(option::log))
-        settings.set(option::log, {mock || settings.has(option::output) ? "off" : "-"});
+    const bool quiet = (mock && !settings.has(option::timing)) || settings.has(option::output);
+    if (!settings.has(option::log)) settings.set(option::log, {quiet ? "off" : "-"});
+    check_recording(settings);
 
     if (access(layout::library().c_str(), R_OK) != 0)
         throw Error("this installation lacks {}", layout::library());

@@ -1,46 +1,93 @@
-#include "cli/verb.hpp"
+#include <unistd.h>
+
+#include <thread>
+
+#include "cli/reading.hpp"
+#include "core/support/error.hpp"
 #include "core/support/output.hpp"
-#include "tracer/format/print.hpp"
-#include "tracer/read/run.hpp"
+#include "tracer/read/programs.hpp"
+#include "tracer/read/stable.hpp"
 
 namespace clshim::cli {
 namespace {
+namespace showing {
 
-constexpr Option show_format{"format", option::both, option::choice, "text|jsonl",
-                             "Lines for people, or one JSON object per call"};
-constexpr Option show_run{"run", option::both, option::text, "ID",
-                          "This run, rather than the newest"};
+using enum Option::Verbs;
+using enum Option::Value;
 
-void print_json_line(format::Line& line, const read::Item& item) {
-    line << '{';
-    print_json_members(line, item.call);
-    (line << R"(,"pid":)").number(item.file->process().pid);
-    (line << R"(,"tid":)").number(item.tid);
-    (line << R"(,"start_ns":)").number(item.time_ns) << R"(,"duration_ns":)";
-    (item.call.returned ? line.number(item.call.duration_ns) : line << "null") << "}\n";
+constexpr Option format{"format", both, choice, "text|jsonl",
+                        "Lines for people, or one JSON object per call"};
+constexpr Option commands{"commands", both, flag, "",
+                          "The device times that --timing recorded, in place of calls"};
+constexpr Option times{"times", both, flag, "", "Begin each line with its time in the run"};
+constexpr Option stable{"stable", both, flag, "", "Leave out what differs between two runs"};
+constexpr Option follow{"follow", both, flag, "", "Go on as the program writes", false, 'f'};
+constexpr Option color{"color", both, choice, "auto|always|never", "Whether to use colour"};
+constexpr Option extract{"extract", both, path, "DIR",
+                         "Write each program's source, options and build log there"};
+
+} // namespace showing
+
+bool wants_colour(const Settings& settings) {
+    if (settings.value(showing::color) != "auto") return settings.value(showing::color) == "always";
+    const char* refusal = getenv("NO_COLOR");
+    const char* terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') &&
+           (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+read::Layout layout_from(const Settings& settings) {
+    for (const Option* other : {&showing::follow, &showing::times, &showing::commands}) {
+        if (settings.has(showing::stable) && settings.has(*other))
+            throw Error("--stable cannot be combined with --{}", other->name);
+    }
+    const bool json = settings.value(showing::format) == "jsonl";
+    const bool commands = settings.has(showing::commands);
+    return {.style = {json, settings.has(showing::stable), !json && wants_colour(settings)},
+            .times = settings.has(showing::times),
+            .calls = !commands,
+            .commands = commands || !json,
+            .findings = !commands};
+}
+
+// It waits a little after the last process has ended, since a script may start another.
+void follow(read::Run& run, read::Listing& listing) {
+    constexpr auto pause = std::chrono::milliseconds(50);
+    for (int idle_rounds = 0; idle_rounds < 20; std::this_thread::sleep_for(pause)) {
+        const std::size_t known = run.files().size();
+        const bool running = run.catch_up();
+        list(run, listing, print);
+        const bool awaited = run.files().empty() && run.problems().empty();
+        idle_rounds = running || awaited || run.files().size() != known ? 0 : idle_rounds + 1;
+    }
+}
+
+void extract(read::Run& run, const std::string& directory) {
+    const std::size_t count = (ProgressLine(run), extract_programs(run, directory));
+    say_note(count == 0 ? "the trace holds no program"
+                        : fmt::format("wrote the files of {} program{} in {}", count,
+                                      count == 1 ? "" : "s", directory));
 }
 
 int show(const Command& command) {
-    read::Run run(read::locate_run(command.operands[0], command.settings.value(show_run)));
-    const bool json = command.settings.value(show_format) == "jsonl";
-    format::Line line;
-    while (const read::Item* item = run.next()) {
-        if (item->is != read::Item::Is::call) continue;
-        if (json) {
-            print_json_line(line, *item);
-        } else {
-            if (run.thread_count() > 1)
-                ((line << '[').number(item->file->process().pid) << ':').number(item->tid) << "] ";
-            print_text(line, item->call);
-            line << '\n';
-        }
-        if (line.view().size() < 1 << 16) continue;
-        print(line.view());
-        line.clear();
+    const Settings& settings = command.settings;
+    const read::Layout layout = layout_from(settings);
+    const bool following = settings.has(showing::follow) && !settings.has(showing::extract);
+    read::Run run(run_location(command),
+                  following ? read::Run::Mode::following : read::Run::Mode::finished);
+    read::Listing listing(run, choices_from(settings), layout);
+    if (settings.has(showing::extract)) {
+        extract(run, settings.value(showing::extract));
+    } else if (following) {
+        follow(run, listing);
+    } else if (layout.style.stable) {
+        list_stably(run, choices_from(settings), layout, print);
+    } else {
+        // A pager owns the terminal, so only output to a file leaves room for it.
+        const ProgressLine progress(run, lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0);
+        list(run, listing, print);
     }
-    print(line.view());
-    for (const std::string& problem : run.problems()) say_warning(problem);
-    return run.problems().empty() ? 0 : 1;
+    return say_what_is_missing(run);
 }
 
 } // namespace
@@ -51,9 +98,11 @@ Verb show_verb() {
             "TRACE",
             1,
             1,
-            {&show_format, &show_run},
-            "  clshim show traces\n"
-            "  clshim show traces --format jsonl",
+            with_filters({&showing::format, &showing::commands, &showing::times, &showing::stable, &showing::follow,
+             &showing::color, &showing::extract, &run_to_read}),
+            "  clshim show traces --failed\n"
+            "  clshim show traces --object buffer#3\n"
+            "  clshim show traces --stable > expected.txt",
             show};
 }
 

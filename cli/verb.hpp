@@ -34,6 +34,8 @@ std::string usage_of(const Verb& verb);
 Verb mock_verb();
 Verb trace_verb();
 Verb show_verb();
+Verb report_verb();
+Verb export_verb();
 Verb devices_verb();
 Verb doctor_verb();
 

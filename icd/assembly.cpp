@@ -18,10 +18,12 @@
 #include "stubs/results/replay.hpp"
 #include "tracer/capture/capture.hpp"
 #include "tracer/capture/rules.hpp"
+#include "stubs/scheduler.hpp"
 #include "tracer/checks/checks.hpp"
 #include "tracer/findings/findings.hpp"
 #include "tracer/hazards/hazards.hpp"
 #include "tracer/record/recorder.hpp"
+#include "tracer/timing/timing.hpp"
 
 namespace clshim::icd {
 
@@ -74,6 +76,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     if (mocking && chosen.has(option::driver)) behind::add_stages(stages);
     add_extension_stages(stages);
     add_translation(stages);
+    timing::install(stages, chosen, {stubs::is_pending, stubs::profiling_time});
     if (mocking) stubs::configure(chosen);
     stages.add_everywhere(mocking ? answer_call : forward);
 

@@ -8,6 +8,7 @@ build_packages=(
 test_packages=(
     libgtest-dev libgmock-dev libbenchmark-dev opencl-clhpp-headers pocl-opencl-icd clinfo clpeak
     python3-pyopencl python3-opencv mono-mcs mono-runtime libclblast1 piglit dpkg-dev file
+    chromium openmpi-bin
 )
 lint_packages=(clang-format clang-tidy shellcheck flake8 mypy git)
 bench_packages=(oclgrind time)

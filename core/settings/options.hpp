@@ -56,6 +56,13 @@ inline constexpr Option via{"via", trace, choice, "preload|icd|layer",
 inline constexpr Option run{
     "run", both, text, "ID",
     "File the trace under this run id, to join several commands in one run"};
+inline constexpr Option calls{
+    "calls", both, text, "PATTERN", "Record only these functions, such as 'clEnqueue*' or '!clGet*'",
+    true};
+inline constexpr Option max_size{"max-size", both, text, "SIZE",
+                                 "Keep only the newest calls: this much a process, such as 100M"};
+inline constexpr Option timing{"timing", both, flag, "",
+                               "Record when each command ran on the device"};
 inline constexpr Option clang{"clang", variable_only, text, "PROGRAM",
                               "The Clang that reads kernels"};
 
@@ -63,10 +70,11 @@ inline constexpr Option clang{"clang", variable_only, text, "PROGRAM",
 inline constexpr Option loader{"loader", internal, text, "LIBRARY", "The real OpenCL loader"};
 inline constexpr Option session{"session", internal, text, "DIR",
                                 "Where processes leave word for the launcher"};
+inline constexpr Option spool{"spool", internal, text, "DIR", "Where the launcher reads traces"};
 
 inline constexpr std::array all{
     &output,  &log, &check, &driver, &device, &schedule, &capture,
-    &results, &via, &run,   &clang,  &loader, &session,
+    &results, &via, &run,   &calls, &max_size, &timing, &spool, &clang,  &loader, &session,
 };
 
 } // namespace option

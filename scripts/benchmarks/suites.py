@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from .reading import reading
 from .runner import Runner, Tool, mean
 
 Row = tuple[str, ...]
@@ -130,4 +131,4 @@ def wide(runner: Runner, _: Path | None) -> Iterator[Row]:
         yield (" ".join(reversed(large.split("/")[1:3])).replace("_", " "), *cells)
 
 
-SUITES = {suite.__name__: suite for suite in (tracing, launches, mock, wide)}
+SUITES = {suite.__name__: suite for suite in (tracing, launches, mock, wide, reading)}

@@ -8,8 +8,6 @@
 namespace clshim::format {
 namespace {
 
-constexpr std::size_t max_call_id = 4096;
-
 void append_param(std::string& bytes, const api::Param& param) {
     append_text(bytes, param.name);
     for (const Word field : {Word(param.type.meaning), Word(param.type.size), Word(param.type.kind),
@@ -45,8 +43,8 @@ bool is_identifier(std::string_view name) {
 
 std::uint64_t hash(const void* bytes, std::size_t size) { return XXH3_64bits(bytes, size); }
 
-std::uint64_t chunk_hash(const ChunkHeader& chunk, std::uint32_t used) {
-    return hash(&chunk + 1, used) ^ hash(&chunk.base_ns, sizeof chunk.base_ns) ^ chunk.tid;
+std::uint64_t chunk_hash(const ChunkHeader& chunk, std::string_view records) {
+    return hash(records.data(), records.size()) ^ hash(&chunk.base_ns, sizeof chunk.base_ns) ^ chunk.tid;
 }
 
 std::string encode_description(const Process& process) {

@@ -9,6 +9,8 @@
 
 namespace clshim::format {
 
+inline constexpr std::size_t max_call_id = 4096;
+
 // The functions as the writer knew them. Only what decoding and printing need is filled in.
 class Schema {
 public:

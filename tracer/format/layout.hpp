@@ -21,9 +21,11 @@ struct FileHeader {
     std::uint32_t version;
     std::uint32_t description_size; // The process and the functions, right after this header.
     std::uint64_t description_hash;
-    // These two change while the process runs.
+    // These change while the process runs.
     std::uint64_t size;    // A file that is shorter was cut.
     std::uint64_t stopped; // The errno with which recording ended early, or 0.
+    // Under a size limit, chunks are used again. Before this time calls are then missing.
+    std::uint64_t dropped_until_ns;
 };
 
 // A chunk belongs to one thread, and can be decoded without any other.
@@ -36,6 +38,9 @@ struct ChunkHeader {
     std::uint64_t base_ns; // CLOCK_MONOTONIC. Each record gives the time since the one before.
     std::uint64_t hash;
 };
+
+// Under a size limit, the chunks of this thread hold the notes that must outlast their calls.
+inline constexpr std::uint32_t lasting_notes_tid = 0;
 
 // A record's first byte. It is written last, so a record is there whole or not at all.
 enum Tag : std::uint8_t {
@@ -53,6 +58,10 @@ enum class NoteKind : std::uint8_t {
     module,   // Start address, size, load bias and path of a file that holds call sites.
     finding,  // JSON, as in a findings file.
     injected, // The call in flight was made to fail; text that says by what.
+    object,   // These three are as in notes.hpp.
+    build_log,
+    command,
+    limited, // Text: the patterns that chose the functions to record.
 };
 
 // What the length that starts a sequence counts.
@@ -77,6 +86,6 @@ struct Process {
 
 std::uint64_t hash(const void* bytes, std::size_t size);
 // Covers the records and the header's other fields.
-std::uint64_t chunk_hash(const ChunkHeader& chunk, std::uint32_t used);
+std::uint64_t chunk_hash(const ChunkHeader& chunk, std::string_view records);
 
 } // namespace clshim::format

@@ -22,11 +22,12 @@ void print_result(ValuePrinter& printer, const Call& call) {
 
 } // namespace
 
-void print_text(Line& line, const Call& call, bool stable) {
+void print_text(Line& line, const Call& call, const Style& style, std::string_view if_unfinished) {
     const api::Signature& signature = *call.signature;
-    ValuePrinter printer(line, {.stable = stable});
+    ValuePrinter printer(line, style);
     if (signature.role == api::Role::callback) line << "callback ";
-    line << signature.name << '(';
+    style.colour ? line << bold << signature.name << plain_text : line << signature.name;
+    line << '(';
     for (std::size_t i = 0; i < signature.params.size(); ++i) {
         if (static_cast<int>(i) == signature.errcode_param) continue;
         if (i > 0) line << ", ";
@@ -35,7 +36,7 @@ void print_text(Line& line, const Call& call, bool stable) {
     }
     line << ')';
     if (!call.returned) {
-        line << " never returned";
+        line << style.paint(red) << if_unfinished << style.paint(plain_text);
         return;
     }
     if (signature.returns_value) line << " =";
@@ -45,14 +46,20 @@ void print_text(Line& line, const Call& call, bool stable) {
     }
     if (signature.returns_status() || signature.errcode_param != api::no_param) {
         line << ' ';
-        printer.scalar(status_type, {{}, to_word(call.status)});
+        if (call.status == CL_SUCCESS) {
+            line << "CL_SUCCESS";
+        } else {
+            line << style.paint(red);
+            printer.scalar(status_type, {{}, to_word(call.status)});
+            line << style.paint(plain_text);
+        }
     }
-    if (!stable) (line << "  ").duration(call.duration_ns);
+    if (!style.stable) (line << "  ").duration(call.duration_ns);
 }
 
-void print_json_members(Line& line, const Call& call, bool stable) {
+void print_json_members(Line& line, const Call& call, const Style& style) {
     const api::Signature& signature = *call.signature;
-    ValuePrinter printer(line, {.json = true, .stable = stable});
+    ValuePrinter printer(line, style);
     line << R"("call":")" << signature.name << R"(","args":{)";
     for (std::size_t i = 0; i < signature.params.size(); ++i) {
         line << (i > 0 ? ",\"" : "\"") << signature.params[i].name << "\":";

@@ -55,6 +55,22 @@ Word load(const char* bytes, std::size_t size, bool is_signed = false) {
     return is_signed && size == sizeof(cl_int) ? to_word(static_cast<cl_int>(value)) : value;
 }
 
+// Where Linux puts heaps, libraries and stacks. Bytes have no type, so this is all there is to go by.
+bool looks_like_address(Word value) { return value >> 44 != 0 && value >> 48 == 0; }
+
+// Answers that a driver may give differently to two runs of one program.
+bool varies(const api::Query& query) {
+    switch (query.value) {
+    case CL_EVENT_COMMAND_EXECUTION_STATUS:
+    case CL_PROGRAM_BUILD_LOG:
+    case CL_PROGRAM_BINARY_SIZES:
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: return true;
+    default: return query.owner == "profiling" || query.name.ends_with("_REFERENCE_COUNT");
+    }
+}
+
 const api::Query* query_of(const Call& call) {
     const int name = call.signature->param_name_param;
     return name == api::no_param ? nullptr : api::find_query(call.argument(name).number());
@@ -85,7 +101,11 @@ void ValuePrinter::symbol(std::string_view text) {
 
 void ValuePrinter::name(Name name) {
     if (style_.json) line_ << '"';
-    (line_ << name.label_text() << '#').number(name.number());
+    if (style_.rename != nullptr) name = (*style_.rename)(name);
+    if (style_.colour) line_ << cyan;
+    line_ << name.label_text() << '#';
+    name.number() != 0 ? line_.number(name.number()) : line_ << '?';
+    if (style_.colour) line_ << plain_text;
     if (style_.json) line_ << '"';
 }
 
@@ -142,8 +162,15 @@ void ValuePrinter::text(std::string_view value) {
 void ValuePrinter::raw_bytes(std::string_view value) {
     constexpr std::string_view digits = "0123456789abcdef";
     line_ << (style_.json ? '"' : '<');
-    for (const unsigned char byte : style_.json ? value : value.substr(0, longest_bytes))
-        line_ << digits[byte >> 4] << digits[byte & 15];
+    const std::string_view shown = style_.json ? value : value.substr(0, longest_bytes);
+    for (std::size_t at = 0; at < shown.size(); at += sizeof(Word)) {
+        const std::string_view word = shown.substr(at, sizeof(Word));
+        if (style_.stable && looks_like_address(load(word.data(), word.size()))) {
+            line_ << "(ptr)";
+            continue;
+        }
+        for (const unsigned char byte : word) line_ << digits[byte >> 4] << digits[byte & 15];
+    }
     if (!style_.json && value.size() > longest_bytes)
         (line_ << "...(").number(value.size()) << " bytes)";
     line_ << (style_.json ? '"' : '>');
@@ -154,6 +181,7 @@ void ValuePrinter::kernel_argument(std::string_view value) {
     if (style_.json || value.size() > sizeof(Word) || !std::has_single_bit(value.size()))
         return raw_bytes(value);
     const Word word = load(value.data(), value.size(), true);
+    if (style_.stable && looks_like_address(word)) return address(word);
     const bool narrow = value.size() == sizeof(float);
     const double real =
         narrow ? std::bit_cast<float>(static_cast<cl_uint>(word)) : std::bit_cast<double>(word);
@@ -186,7 +214,6 @@ void ValuePrinter::answer(const api::Query* query, std::string_view value) {
         return raw_bytes(value);
     const api::Type& type = query->type;
     if (type.meaning == Meaning::text) return text(value.substr(0, value.find('\0')));
-    if (style_.stable && query->owner == "profiling") return symbol("time");
     list(value.size() / type.size, !query->array, [&](Word i) {
         const char* element = value.data() + i * type.size;
         if (type.meaning == Meaning::name_version) return name_and_version(element);
@@ -255,6 +282,10 @@ void ValuePrinter::pieces(const api::Type& type, Cursor& in, Word length) {
 void ValuePrinter::argument(const Call& call, std::size_t index) {
     const api::Param& param = call.signature->params[index];
     if (param.output && !call.returned) return symbol("?");
+    // A log names temporary files, so even its length varies.
+    if (style_.stable && param.name.starts_with("param_value_size") && query_of(call) != nullptr &&
+        query_of(call)->value == CL_PROGRAM_BUILD_LOG)
+        return symbol("*");
     Cursor in = call.argument(index);
     if (param.shape == api::Shape::scalar) return scalar(param.type, read_scalar(in, param.type));
 
@@ -264,6 +295,9 @@ void ValuePrinter::argument(const Call& call, std::size_t index) {
         return scalar(param.type, {{}, to_word(call.status)});
     const bool is_answer = param.type.meaning == Meaning::answer;
     const api::Query* query = is_answer ? query_of(call) : nullptr;
+    if (style_.stable && start.form != Form::unread &&
+        (query != nullptr ? varies(*query) : param.name.ends_with("_timestamp") || param.name == "binaries"))
+        return symbol("*");
     switch (start.form) {
     case Form::unread: return symbol("?");
     case Form::pieces: return pieces(param.type, in, start.length);

@@ -1,14 +1,30 @@
 // Prints recorded values by what the API description says they mean, for people or as JSON.
 #pragma once
 
+#include <functional>
+
 #include "tracer/format/call.hpp"
 #include "tracer/format/line.hpp"
 
 namespace clshim::format {
 
+inline constexpr std::string_view plain_text = "\x1b[0m";
+inline constexpr std::string_view bold = "\x1b[1m";
+inline constexpr std::string_view faint = "\x1b[2m";
+inline constexpr std::string_view red = "\x1b[1;31m";
+inline constexpr std::string_view yellow = "\x1b[33m";
+inline constexpr std::string_view cyan = "\x1b[36m";
+
+// A number of 0 is printed as a question mark.
+using Renaming = std::function<Name(Name)>;
+
 struct Style {
     bool json = false;
     bool stable = false; // Leave out what differs between two runs of one program.
+    bool colour = false;
+    const Renaming* rename = nullptr;
+
+    std::string_view paint(std::string_view code) const { return code.substr(0, colour ? code.size() : 0); }
 };
 
 class ValuePrinter {

@@ -5,124 +5,143 @@
 
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
+#include "tracer/format/line.hpp"
 
 namespace clshim::read {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::vector<fs::path> entries_of(const fs::path& directory) {
-    std::error_code error;
-    std::vector<fs::path> entries(fs::directory_iterator(directory, error), {});
-    if (error && error != std::errc::not_a_directory)
-        throw Error("cannot read {}: {}", directory.native(), error.message());
-    std::ranges::sort(entries);
-    return entries;
-}
-
-std::vector<fs::path> trace_files_in(const fs::path& directory) {
-    auto files = entries_of(directory);
-    std::erase_if(files,
-                  [](const fs::path& file) { return file.extension() != format::file_extension; });
-    return files;
-}
-
-// By what the files say, since copying and checking out change their dates.
-std::uint64_t start_of_run(const fs::path& directory) {
-    for (const fs::path& file : trace_files_in(directory)) {
-        try {
-            return TraceFile(file).process().realtime_ns;
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): Run says why, if this is the one.
-        }
+// Nothing tells when a process on another host has ended.
+bool may_be_running(const format::Process& process) {
+    static const std::string boot_id(trim(read_file("/proc/sys/kernel/random/boot_id", 100)));
+    if (process.boot_id != boot_id) return true;
+    try {
+        const std::string status = read_file(fmt::format("/proc/{}/status", process.pid), 1 << 20);
+        // A main thread that has ended before the others is a zombie too.
+        return status.find("\nState:\tZ") == status.npos ||
+               status.find("\nThreads:\t1\n") == status.npos;
+    } catch (const Error&) {
+        return false;
     }
-    // Never show an older run in the place of one that cannot be read.
-    return static_cast<std::uint64_t>(
-        std::chrono::nanoseconds(
-            std::chrono::file_clock::to_sys(last_write_time(directory)).time_since_epoch())
-            .count());
 }
 
 } // namespace
 
-std::string locate_run(const std::string& trace, const std::string& id) {
-    if (!fs::is_directory(trace) || !trace_files_in(trace).empty()) return trace;
-    std::vector<std::string> runs;
-    for (const fs::path& entry : entries_of(trace)) {
-        if (!is_directory(entry)) continue;
-        // A run whose program never called OpenCL is an empty directory.
-        if (is_empty(entry) || !trace_files_in(entry).empty()) runs.push_back(entry.filename());
-    }
-    if (runs.empty()) throw Error("{} holds no clshim trace", trace);
-    if (id.empty())
-        return fs::path(trace) / std::ranges::max(runs, {}, [&](const std::string& run) {
-                   return start_of_run(fs::path(trace) / run);
-               });
-    if (std::ranges::count(runs, id) == 0)
-        throw Error("{} has no run {}; it has {}", trace, id,
-                    list_text({runs.begin(), runs.end()}, "and"));
-    return fs::path(trace) / id;
+Run::Run(std::string location, Mode mode) : location_(std::move(location)), mode_(mode) {
+    if (mode != Mode::finished) return;
+    open_new_files();
+    if (files_.empty() && unreadable_.empty())
+        throw Error("{} is empty: that run made no OpenCL call", location_);
+    if (files_.empty()) throw Error("{}", unreadable_.begin()->second);
+    for (std::size_t i = 0; i < files_.size(); ++i) scan(i, false);
 }
 
-Run::Run(const std::string& location) {
-    for (const fs::path& file :
-         fs::is_directory(location) ? trace_files_in(location) : std::vector<fs::path>{location}) {
+void Run::open_new_files() {
+    std::vector<TraceFile> found;
+    for (const std::string& path : trace_files(location_)) {
+        if (opened_.contains(path)) continue;
         try {
-            files_.emplace_back(file);
+            found.emplace_back(path, schemas_);
+            total_size_ += std::filesystem::file_size(path);
+            opened_.insert(path);
+            unreadable_.erase(path);
         } catch (const Error& error) {
-            unreadable_.emplace_back(error.what());
+            unreadable_[path] = error.what();
         }
     }
-    if (files_.empty() && unreadable_.empty())
-        throw Error("{} is empty: that run made no OpenCL call", location);
-    if (files_.empty()) throw Error("{}", unreadable_[0]);
-
+    std::ranges::stable_sort(found, {},
+                             [](const TraceFile& file) { return file.process().realtime_ns; });
     // Processes of one host share the monotonic clock, and hosts are joined by the wall clock.
-    std::map<std::string, std::uint64_t> boot_times;
-    std::uint64_t start = UINT64_MAX;
-    for (const TraceFile& file : files_) {
-        const format::Process& process = file.process();
-        const auto boot =
-            boot_times
-                .emplace(process.host + process.boot_id, process.realtime_ns - process.monotonic_ns)
-                .first;
-        start = std::min(start, boot->second + process.monotonic_ns);
+    for (TraceFile& file : found) {
+        const format::Process& process = files_.emplace_back(std::move(file)).process();
+        if (boot_times_.empty()) start_ns_ = process.realtime_ns;
+        boot_times_.emplace(process.host + process.boot_id,
+                            process.realtime_ns - process.monotonic_ns);
+        threads_.emplace_back();
     }
-    for (TraceFile& file : files_) {
-        const std::uint64_t offset =
-            boot_times[file.process().host + file.process().boot_id] - start;
-        for (const auto& [tid, chunks] : file.threads()) threads_.push_back({{file, tid}, offset});
-    }
-    for (Thread& thread : threads_) {
-        if (advance(thread)) waiting_.push_back(&thread);
-    }
-    std::ranges::make_heap(waiting_, later);
 }
 
-bool Run::advance(Thread& thread) {
-    if (!thread.reader.advance()) return false;
-    Item& item = thread.reader.item();
-    item.call.start_ns = item.time_ns += thread.offset_ns;
-    return true;
+std::uint64_t Run::offset_of(const format::Process& process) const {
+    return boot_times_.at(process.host + process.boot_id) - start_ns_;
+}
+
+ThreadReader Run::read_thread(std::size_t process, std::uint32_t tid) {
+    return {files_[process], process, tid, offset_of(files_[process].process())};
+}
+
+void Run::scan(std::size_t process, bool growing) {
+    files_[process].scan(growing);
+    for (const auto& [tid, chunks] : files_[process].threads()) {
+        const auto [place, is_new] = threads_[process].emplace(tid, read_thread(process, tid));
+        ThreadReader& thread = place->second;
+        if (is_new && tid != format::lasting_notes_tid) ++thread_count_;
+        if (mode_ == Mode::consuming) thread.give_back_what_is_read();
+        thread.refresh();
+        waiting_.push_back({thread.first_time_ns(), &thread, false});
+        std::push_heap(waiting_.begin(), waiting_.end());
+    }
+}
+
+bool Run::catch_up() {
+    const std::size_t known = files_.size();
+    open_new_files();
+    bool any = false;
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+        if (i < known && !files_[i].growing()) continue;
+        const bool running = may_be_running(files_[i].process());
+        scan(i, running);
+        any = any || running;
+    }
+    return any;
 }
 
 const Item* Run::next() {
-    if (current_ != nullptr && advance(*current_)) {
-        if (waiting_.empty() || !later(current_, waiting_[0])) return &current_->reader.item();
-        waiting_.push_back(current_);
-        std::ranges::push_heap(waiting_, later);
+    if (++items_read_ == 0 && on_progress_) on_progress_();
+    for (;;) {
+        if (current_ != nullptr && current_->advance()) {
+            const Item& item = current_->item();
+            if (item.is_note(format::NoteKind::limited)) call_patterns_.emplace(item.note);
+            if (waiting_.empty() || item.time_ns <= waiting_[0].time_ns) return &item;
+            waiting_.push_back({item.time_ns, current_, true});
+            std::push_heap(waiting_.begin(), waiting_.end());
+        }
+        current_ = nullptr;
+        if (waiting_.empty()) return nullptr;
+        std::pop_heap(waiting_.begin(), waiting_.end());
+        const Waiting earliest = waiting_.back();
+        waiting_.pop_back();
+        current_ = earliest.thread;
+        if (earliest.has_item) return &current_->item();
     }
-    current_ = nullptr;
-    if (waiting_.empty()) return nullptr;
-    std::ranges::pop_heap(waiting_, later);
-    current_ = waiting_.back();
-    waiting_.pop_back();
-    return &current_->reader.item();
+}
+
+double Run::progress() const {
+    std::size_t done = 0;
+    for (const auto& threads : threads_) {
+        for (const auto& [tid, thread] : threads) done += thread.bytes_read();
+    }
+    return std::min(static_cast<double>(done) / static_cast<double>(total_size_ + 1), 1.0);
 }
 
 std::vector<std::string> Run::problems() const {
-    std::vector<std::string> all = unreadable_;
-    for (const TraceFile& file : files_)
-        all.insert(all.end(), file.problems().begin(), file.problems().end());
+    std::vector<std::string> all;
+    for (const auto& [path, reason] : unreadable_) all.push_back(reason);
+    for (const TraceFile& file : files_) std::ranges::move(file.problems(), std::back_inserter(all));
+    return all;
+}
+
+std::vector<std::string> Run::omissions() const {
+    std::vector<std::string> all;
+    for (const std::string& patterns : call_patterns_)
+        all.push_back("only the calls that match " + patterns + " were recorded");
+    std::uint64_t until_ns = 0;
+    for (const TraceFile& file : files_) {
+        if (file.dropped_until_ns() != 0)
+            until_ns = std::max(until_ns, file.dropped_until_ns() + offset_of(file.process()));
+    }
+    if (until_ns == 0) return all;
+    format::Line line;
+    (line << "the size limit has dropped calls from the first ").duration(until_ns) << " of the run";
+    all.emplace_back(line.view());
     return all;
 }
 

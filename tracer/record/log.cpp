@@ -1,7 +1,9 @@
 // The readable log. A call is encoded as for the trace and printed as clshim show would print it.
 #include "core/support/output.hpp"
+#include "tracer/format/patterns.hpp"
 #include "tracer/format/print.hpp"
 #include "tracer/record/clock.hpp"
+#include "tracer/record/destination.hpp"
 #include "tracer/record/encode.hpp"
 #include "tracer/record/recorder.hpp"
 
@@ -55,10 +57,13 @@ bool install_log(Pipeline& pipeline, const Settings& settings) {
     const std::string unless_chosen = settings.has(option::output) ? "off" : "-";
     const std::string path =
         settings.has(option::log) ? settings.value(option::log) : unless_chosen;
-    if (path == "off") return false;
+    if (path == "off" || launcher_writes_log(settings)) return false;
     log_output = new TextOutput(path);
-    pipeline.add_where([](const api::Signature&) { return true; }, log_call);
+    const format::CallPatterns patterns(settings.values(option::calls));
+    pipeline.add_where([&](const api::Signature& each) { return patterns.choose(each.name); }, log_call);
     return true;
 }
+
+const TextOutput* readable_log() { return log_output; }
 
 } // namespace clshim::record

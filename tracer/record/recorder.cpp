@@ -1,10 +1,10 @@
 #include "tracer/record/recorder.hpp"
 
 #include "core/settings/session.hpp"
-#include "core/support/files.hpp"
 #include "generated/signatures.hpp"
+#include "tracer/format/patterns.hpp"
+#include "tracer/record/facts.hpp"
 #include "tracer/record/modules.hpp"
-#include "tracer/record/run_id.hpp"
 #include "tracer/record/thread_writer.hpp"
 
 namespace clshim::record {
@@ -61,10 +61,10 @@ void record_call(Invocation& call) {
 
 // Calls that programs make millions of times get an encoder of their own.
 template <const api::Signature*... hot>
-void add_recording(Pipeline& pipeline) {
-    pipeline.add_where([](const api::Signature& each) { return ((each.id != hot->id) && ...); },
+void add_recording(Pipeline& pipeline, const format::CallPatterns& patterns) {
+    pipeline.add_where([&](const api::Signature& each) { return ((each.id != hot->id) && ...) && patterns.choose(each.name); },
                        record_call<nullptr>);
-    (pipeline.add_where([](const api::Signature& each) { return each.id == hot->id; },
+    (pipeline.add_where([&](const api::Signature& each) { return each.id == hot->id && patterns.choose(each.name); },
                         record_call<hot>),
      ...);
 }
@@ -72,19 +72,23 @@ void add_recording(Pipeline& pipeline) {
 } // namespace
 
 bool install_trace(Pipeline& pipeline, const Settings& settings) {
-    if (!settings.has(option::output)) return false;
-    const std::string& directory = run_directory(settings);
-    start_writing(directory, [&settings] { session::leave_word(settings, session::incomplete); });
+    const Storage storage = storage_for(settings);
+    if (storage.directory.empty()) return false;
+    const format::CallPatterns patterns(settings.values(option::calls));
+    start_writing(storage, [&settings] { session::leave_word(settings, session::incomplete); });
     using namespace api::described;
     add_recording<&clSetKernelArg, &clGetMemObjectInfo, &clEnqueueNDRangeKernel,
                   &clEnqueueReadBuffer, &clEnqueueWriteBuffer, &clGetEventInfo, &clReleaseEvent,
-                  &clRetainMemObject, &clReleaseMemObject, &clFinish>(pipeline);
+                  &clRetainMemObject, &clReleaseMemObject, &clFinish>(pipeline, patterns);
+    if (settings.has(option::output) || settings.has(option::timing)) note_facts(pipeline);
+    if (settings.has(option::calls))
+        note(format::NoteKind::limited, settings.variable_value(option::calls));
     pipeline.at_exit(ThreadWriter::finish_current);
     return true;
 }
 
 void note(format::NoteKind kind, std::string_view payload) {
-    if (!writing) return;
+    if (!writing || keep_note(kind, payload)) return;
     ThreadWriter& writer = ThreadWriter::current();
     Byte* at = writer.room(writer.begin(), payload.size());
     at = format::put_number(format::put_number(at, static_cast<Word>(kind)), payload.size());
@@ -92,5 +96,7 @@ void note(format::NoteKind kind, std::string_view payload) {
 }
 
 bool is_tracing() { return writing; }
+
+std::uint32_t thread_id() { return writing ? ThreadWriter::current().tid() : 0; }
 
 } // namespace clshim::record

@@ -3,6 +3,7 @@
 
 #include "core/pipeline/pipeline.hpp"
 #include "core/settings/settings.hpp"
+#include "core/support/output.hpp"
 #include "tracer/format/layout.hpp"
 
 namespace clshim::record {
@@ -15,5 +16,10 @@ bool install_log(Pipeline& pipeline, const Settings& settings);
 // that call.
 void note(format::NoteKind kind, std::string_view payload);
 bool is_tracing();
+// As the trace has it, and mostly without a system call.
+std::uint32_t thread_id();
+
+// For lines other than calls. Null if this process writes no log.
+const TextOutput* readable_log();
 
 } // namespace clshim::record

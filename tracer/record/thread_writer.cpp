@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t largest_usual_chunk = std::size_t{1} << 20;
 
 struct Destination {
-    std::string directory;
+    Storage storage;
     std::function<void()> on_stop;
     pthread_key_t thread_end{};
     std::once_flag created{};
@@ -29,7 +29,7 @@ Destination* destination = nullptr;
 // A forked child that never calls OpenCL leaves no file.
 TraceFile& trace_file() {
     std::call_once(destination->created,
-                   [] { destination->file = std::make_unique<TraceFile>(destination->directory); });
+                   [] { destination->file = std::make_unique<TraceFile>(destination->storage); });
     return *destination->file;
 }
 
@@ -37,15 +37,30 @@ void restart_in_child() {
     ThreadWriter::abandon_current();
     // The parent's may be locked by a thread that does not exist here.
     destination =
-        new Destination{destination->directory, destination->on_stop, destination->thread_end};
+        new Destination{destination->storage, destination->on_stop, destination->thread_end};
+}
+
+void stop_writing(const Error& error) {
+    if (!writing.exchange(false)) return;
+    say_warning(fmt::format("recording has stopped, and the program goes on: {}", error.what()));
+    destination->on_stop();
 }
 
 } // namespace
 
-void start_writing(const std::string& directory, std::function<void()> on_stop) {
+bool keep_note(format::NoteKind kind, std::string_view payload) {
+    try {
+        return destination->storage.max_size != 0 && trace_file().keep_note(kind, payload);
+    } catch (const Error& error) {
+        stop_writing(error);
+        return true;
+    }
+}
+
+void start_writing(const Storage& storage, std::function<void()> on_stop) {
     Clock::start_calibration();
-    destination = new Destination{directory, std::move(on_stop)};
-    destination->file = std::make_unique<TraceFile>(directory);
+    destination = new Destination{storage, std::move(on_stop)};
+    destination->file = std::make_unique<TraceFile>(storage);
     std::call_once(destination->created, [] {});
     pthread_key_create(&destination->thread_end, [](void* writer) {
         ThreadWriter::finish_current();
@@ -76,9 +91,13 @@ void ThreadWriter::abandon_current() {
     writer->leave_chunk();
 }
 
+std::uint32_t ThreadWriter::tid() const {
+    return chunk_ != nullptr ? chunk_->tid : static_cast<std::uint32_t>(gettid());
+}
+
 void ThreadWriter::leave_chunk() {
     if (chunk_ != nullptr)
-        trace_file().close_chunk(chunk_, static_cast<std::size_t>(record_ - first_record_));
+        trace_file().close_chunk(chunk_, static_cast<std::size_t>(record_ - first_record_), time_);
     chunk_ = nullptr;
     record_ = first_record_ = limit_ = nullptr;
 }
@@ -95,14 +114,10 @@ Byte* ThreadWriter::grow(Byte* at, std::size_t size) {
     try {
         if (needed > UINT32_MAX / 2) throw Error("a call's arguments are too large to record");
         if (writing)
-            chunk_ = trace_file().add_chunk(std::max(usual, needed),
+            chunk_ = trace_file().add_chunk(needed, usual,
                                             static_cast<std::uint32_t>(gettid()), time_);
     } catch (const Error& error) {
-        if (writing.exchange(false)) {
-            say_warning(
-                fmt::format("recording has stopped, and the program goes on: {}", error.what()));
-            destination->on_stop();
-        }
+        stop_writing(error);
     }
     if (chunk_ == nullptr) discarded_.resize(needed);
     record_ = first_record_ =

@@ -8,12 +8,16 @@
 
 #include "core/support/thread_state.hpp"
 #include "tracer/record/clock.hpp"
+#include "tracer/record/destination.hpp"
 #include "tracer/record/encode.hpp"
 
 namespace clshim::record {
 
-// Starts recording into a new file in this directory. Throws Error.
-void start_writing(const std::string& directory, std::function<void()> on_stop);
+// Starts recording into a new file there. Throws Error.
+void start_writing(const Storage& storage, std::function<void()> on_stop);
+
+// As TraceFile::keep_note.
+bool keep_note(format::NoteKind kind, std::string_view payload);
 
 // It is false before that, and again once the file cannot grow.
 extern std::atomic<bool> writing;
@@ -49,6 +53,7 @@ public:
         time_ = pending_time_;
     }
 
+    std::uint32_t tid() const;
     // Of the record that was begun last.
     std::uint64_t time() const { return pending_time_; }
     // Whether the record of that time is the one before this, in the same chunk.
