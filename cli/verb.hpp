@@ -37,6 +37,7 @@ Verb show_verb();
 Verb report_verb();
 Verb export_verb();
 Verb devices_verb();
+Verb explain_verb();
 Verb doctor_verb();
 
 // To stdout. A closed pipe ends the program quietly; another failure throws Error.

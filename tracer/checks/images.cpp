@@ -1,7 +1,6 @@
 // Creating images.
 #include "core/model/registry.hpp"
 #include "core/model/vendor.hpp"
-#include "core/profile/image_formats.hpp"
 #include "tracer/checks/availability.hpp"
 #include "tracer/checks/devices.hpp"
 #include "tracer/checks/family.hpp"
@@ -17,7 +16,7 @@ constexpr Rule image_format_invalid{
     "image-format-invalid", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR",
     "was given a format that cannot exist",
     "The channel order comes first, then the data type. Packed types go only with CL_RGB and "
-    "CL_RGBx, and several orders only with a few types."};
+    "CL_RGBx, except for CL_UNORM_INT_101010_2, which goes with CL_RGBA."};
 constexpr Rule image_format_unsupported{
     "image-format-unsupported", "CL_IMAGE_FORMAT_NOT_SUPPORTED",
     "needs an image format that the device does not support",
@@ -65,10 +64,21 @@ bool is_image_type(cl_mem_object_type type) {
     return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
 }
 
+bool is_possible(const cl_image_format& format) {
+    const cl_channel_order order = format.image_channel_order;
+    switch (format.image_channel_data_type) {
+    case CL_UNORM_SHORT_565:
+    case CL_UNORM_SHORT_555:
+    case CL_UNORM_INT_101010: return order == CL_RGB || order == CL_RGBx;
+    case CL_UNORM_INT_101010_2: return order == CL_RGBA;
+    default: return element_size(format) != 0;
+    }
+}
+
 bool check_format(Verdict& v, const cl_image_format* format) {
     if (format == nullptr)
         return v.refuse(image_format_invalid, "image_format is NULL", "pass a cl_image_format");
-    if (profile::is_core_format(*format)) return true;
+    if (is_possible(*format)) return true;
     const bool swapped =
         element_size({format->image_channel_data_type, format->image_channel_order}) != 0;
     // An order or a type that the core API lacks may be a vendor's.

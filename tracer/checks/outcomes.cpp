@@ -1,5 +1,7 @@
 #include "tracer/checks/outcomes.hpp"
 
+#include <cstring>
+
 #include "core/api/enums.hpp"
 #include "core/api/lists.hpp"
 #include "core/model/registry.hpp"
@@ -17,8 +19,14 @@ constexpr Rule query_size_too_small{
     "first, with a NULL param_value."};
 constexpr Rule query_type_too_wide{
     "query-type-too-wide", "", "fills only half of the variable that it was given",
-    "A 32-bit answer in a size_t or a cl_ulong leaves the other half as it was. A call that also "
-    "asks for param_value_size_ret is not reported.",
+    "A 32-bit answer in a size_t or a cl_ulong leaves the other half as it was. That half held 0, "
+    "so the value is right, by design or by luck. A call that also asks for param_value_size_ret "
+    "is not reported.",
+    Severity::note};
+constexpr Rule query_answer_garbled{
+    "query-answer-garbled", "", "leaves old bytes in the variable that it was given",
+    "A 32-bit answer went into a size_t or a cl_ulong whose other half was not 0, so the variable "
+    "as a whole has a wrong value.",
     Severity::warning};
 constexpr Rule query_wrong_function{
     "query-wrong-function", "CL_INVALID_VALUE", "was asked for a name of another function",
@@ -157,7 +165,7 @@ std::string log_excerpt(const Invocation& call) {
         const std::string log = build_log(program, build);
         const auto lines = split(log, "\r\n");
         if (lines.empty()) continue;
-        std::string text = fmt::format(". The log for {} says:", build.device->label());
+        std::string text = fmt::format("; the log for {} says:", build.device->label());
         for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
             text += "\n  " + printable(lines[i].substr(0, longest_line), true);
         if (lines.size() > most_lines)
@@ -171,7 +179,7 @@ void explain_build(Verdict& v, const Rule& rule, std::string_view fix) {
     const Invocation& call = v.call;
     const int index = call.signature.index_of("options");
     const char* options = index != api::no_param ? from_word<const char*>(call.args[index]) : "";
-    v.refuse({rule, call.status}, "the options are \"{}\"{}", "{2}",
+    v.refuse({rule, call.status}, "the options are \"{}\"", "{2}{1}",
              printable(options != nullptr ? options : ""), log_excerpt(call), fix);
 }
 
@@ -197,9 +205,7 @@ void explain_failure(Verdict& v) {
     switch (status) {
     case CL_BUILD_PROGRAM_FAILURE:
     case CL_COMPILE_PROGRAM_FAILURE:
-    case CL_LINK_PROGRAM_FAILURE:
-        return explain_build(v, build_failed,
-                             "correct the source; CL_PROGRAM_BUILD_LOG has the log");
+    case CL_LINK_PROGRAM_FAILURE: return explain_build(v, build_failed, "correct the source");
     case CL_INVALID_BUILD_OPTIONS:
     case CL_INVALID_COMPILER_OPTIONS:
     case CL_INVALID_LINKER_OPTIONS:
@@ -236,9 +242,9 @@ void explain_failure(Verdict& v) {
 }
 
 constexpr std::array outcome_rules{
-    &query_size_too_small, &query_type_too_wide, &query_wrong_function, &build_failed,
-    &build_options,        &binary_rejected,     &profiling_too_early,  &awaited_command_failed,
-    &out_of_memory,        &call_failed,         &driver_accepted};
+    &query_size_too_small,   &query_type_too_wide, &query_answer_garbled, &query_wrong_function,
+    &build_failed,           &build_options,       &binary_rejected,      &profiling_too_early,
+    &awaited_command_failed, &out_of_memory,       &call_failed,          &driver_accepted};
 
 } // namespace
 
@@ -258,10 +264,13 @@ void check_answer(Verdict& verdict) {
             Object* object = find_object(handle);
             if (object != nullptr && !object->handed_back) object->handed_back = true;
         }
-    } else if (size == sizeof(cl_uint) && asked.room == sizeof(Word) && !query->array &&
-               asked.size_ret == to_word(&call.spare_count)) {
-        verdict.refuse(query_type_too_wide, "{} takes 4 bytes, and param_value_size is 8",
-                       "use a variable of {1}", query->name, answer_type(*query));
+    } else if (size == sizeof(cl_uint) && query->type.size == size && !query->array &&
+               asked.room == sizeof(Word) && asked.size_ret == to_word(&call.spare_count)) {
+        Word whole = 0;
+        std::memcpy(&whole, from_word<const void*>(asked.value), sizeof whole);
+        verdict.refuse(whole > UINT32_MAX ? query_answer_garbled : query_type_too_wide,
+                       "{} takes 4 bytes, and param_value_size is 8: the 8 bytes now read {}",
+                       "use a variable of {2}", query->name, whole, answer_type(*query));
     }
 }
 

@@ -38,7 +38,9 @@ constexpr Rule partition_size{
 
 bool check_enumeration(Verdict& v, cl_uint num_entries, const void* list, const cl_uint* count) {
     if (list != nullptr) return check_room(v, "num_entries", num_entries, 1);
-    return v.given(count, "array or count");
+    return count != nullptr ||
+           v.refuse(pointer_null, "the array and the place for its count are both NULL",
+                    "pass at least one of them");
 }
 
 bool check_get_platforms(const api::GetPlatformIDs& args, Verdict& v) {
