@@ -149,12 +149,12 @@ std::optional<Transfer> of(const api::EnqueueSVMMemFill& c) {
     return s.move({}, s.host(c.svm_ptr));
 }
 
-template <class... Calls>
+// The result is built in the caller's place: clearing and copying it would cost more than the rest.
+template <class Call, class... Others>
 std::optional<Transfer> of_any(const Invocation& call) {
-    std::optional<Transfer> transfer;
-    (void)((call.signature.behaves_as == Calls::id && (transfer = of(call.as<Calls>()), true)) ||
-           ...);
-    return transfer;
+    if (call.signature.behaves_as == Call::id) return of(call.as<Call>());
+    if constexpr (sizeof...(Others) > 0) return of_any<Others...>(call);
+    return std::nullopt;
 }
 
 } // namespace

@@ -15,11 +15,10 @@ bool repeat(Word& span, Word count, Word& pitch) {
 
 } // namespace
 
-std::optional<Area> Area::of(const Region& region, const Size3& extent, Word limit) {
+std::optional<Area> Area::of_rows(const Region& region, const Size3& extent, Word limit) {
     Area area{region.start, 0, extent[0], extent[1], region.row_pitch, region.slice_pitch};
     Word span = area.width;
-    if (span == 0 || !repeat(span, extent[1], area.row_pitch) ||
-        !repeat(span, extent[2], area.slice_pitch) ||
+    if (!repeat(span, extent[1], area.row_pitch) || !repeat(span, extent[2], area.slice_pitch) ||
         __builtin_add_overflow(area.start, span, &area.end) || area.end > limit)
         return std::nullopt;
     return span == extent[0] * extent[1] * extent[2] ? between(area.start, area.end) : area;

@@ -20,7 +20,15 @@ struct Area {
         return {start, end, end - start, 1, end - start, end - start};
     }
     // Nothing if it is empty, overlaps itself, or ends past `limit`.
-    static std::optional<Area> of(const Region& region, const Size3& extent, Word limit = ~Word{0});
+    static std::optional<Area> of(const Region& region, const Size3& extent,
+                                  Word limit = ~Word{0}) {
+        if (extent[0] == 0 || region.start > limit || extent[0] > limit - region.start)
+            return std::nullopt;
+        if (extent[1] == 1 && extent[2] == 1)
+            return between(region.start, region.start + extent[0]);
+        return of_rows(region, extent, limit);
+    }
+    static std::optional<Area> of_rows(const Region& region, const Size3& extent, Word limit);
 
     Word span() const { return end - start; }
     bool contiguous() const { return width == span(); }

@@ -14,19 +14,17 @@ using Takes = frontend::Parameter::Takes;
 
 constinit std::atomic<bool> sight_lost = false;
 
-// The part of `mem` that `area` is, or all of it. Objects without a known shape are left out.
-void add_access(Command& command, Object* object, const Area* area, Use reads, Use writes,
-                const frontend::Parameter* parameter = nullptr) {
+// An access to all of it. Null for anything but a memory object of known shape.
+Access* add_access(Command& command, Object* object, Use reads, Use writes) {
     if (object == nullptr || object->kind != api::Kind::mem || !object->described ||
         object->destroyed)
-        return;
+        return nullptr;
     auto& mem = static_cast<Mem&>(*object);
     Mem& root = mem.root();
-    const Area part = (area != nullptr ? *area : Area::between(0, mem.size))
-                          .shifted(&root == &mem ? 0 : mem.root_offset());
+    const Word start = &root == &mem ? 0 : mem.root_offset();
     // Some drivers accept a sub-buffer that ends past its parent.
-    if (part.start < part.end && part.end <= root.size)
-        command.accesses.push_back({&mem, &root, part, reads, writes, parameter});
+    if (mem.size == 0 || start > root.size || mem.size > root.size - start) return nullptr;
+    return &command.accesses.emplace_back(mem, root, start, reads, writes);
 }
 
 // Any memory object that the call names may be read or written.
@@ -34,10 +32,11 @@ void add_unknown_accesses(Command& command, const Invocation& call) {
     for (std::size_t i = 0; i < call.signature.params.size(); ++i) {
         const api::Param& param = call.signature.params[i];
         if (param.type.kind != api::Kind::mem || call.args[i] == 0) continue;
-        const Word* first =
-            param.shape == api::Shape::scalar ? &call.args[i] : from_word<const Word*>(call.args[i]);
+        const Word* first = param.shape == api::Shape::scalar
+                                ? &call.args[i]
+                                : from_word<const Word*>(call.args[i]);
         for (const Word handle : std::span(first, length_of(param, call.args)))
-            add_access(command, find_object(handle), nullptr, Use::maybe, Use::maybe);
+            add_access(command, find_object(handle), Use::maybe, Use::maybe);
     }
 }
 
@@ -52,10 +51,11 @@ bool add_side(Command& command, const Transfer& transfer, const Region& side, bo
     const auto area = Area::of(side, transfer.extent, side.mem != nullptr ? side.mem->size : ~0ULL);
     if (!area) return false;
     if (side.mem != nullptr) {
-        add_access(command, side.mem, &*area, target ? Use::no : Use::yes,
-                   target ? Use::yes : Use::no);
+        Access* access =
+            add_access(command, side.mem, target ? Use::no : Use::yes, target ? Use::yes : Use::no);
+        if (access != nullptr) access->area = area->shifted(access->area.start);
     } else if (side.start != 0) {
-        (target ? command.host_target : command.host_source) = area;
+        (target ? command.host_target : command.host_source) = *area;
     }
     return true;
 }
@@ -82,6 +82,7 @@ void select_by(Command& command, Word value) {
 }
 
 void describe_launch(Command& command, Kernel& kernel) {
+    if (!kernel.described) return lose_sight();
     command.kind = Command::Kind::kernel;
     command.kernel = &kernel;
     for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
@@ -90,10 +91,11 @@ void describe_launch(Command& command, Kernel& kernel) {
         if (argument.given == Argument::Given::svm_pointer) {
             if (!is_shared_memory(*kernel.context, argument.word)) command.writes_anywhere = true;
         } else if (parameter == nullptr) {
-            add_access(command, argument.object(), nullptr, Use::maybe, Use::maybe);
+            add_access(command, argument.object(), Use::maybe, Use::maybe);
         } else if (parameter->takes == Takes::buffer || parameter->takes == Takes::image) {
-            add_access(command, argument.object(), nullptr, parameter->reads, parameter->writes,
-                       parameter);
+            if (Access* access =
+                    add_access(command, argument.object(), parameter->reads, parameter->writes))
+                access->parameter = parameter;
         } else if (parameter->takes == Takes::value) {
             Word value = 0;
             for (const char byte : argument.bytes) value = value * 257 + byte;
@@ -119,10 +121,6 @@ void describe_other(Command& command, const Invocation& call) {
                               call.signature.behaves_as != api::EnqueueSVMUnmap::id;
 }
 
-bool is_launchable(const Object* kernel) {
-    return kernel != nullptr && kernel->described && !kernel->destroyed;
-}
-
 } // namespace
 
 bool is_command(const api::Signature& signature) {
@@ -131,8 +129,6 @@ bool is_command(const api::Signature& signature) {
 
 void describe(Command& command, const Invocation& call) {
     using enum api::CallId;
-    command.origin = call.origin();
-    command.call = &call;
     command.queue = static_cast<Queue*>(call.objects[0]);
     command.joins = command.fences = !command.queue->out_of_order();
     switch (call.signature.behaves_as) {
@@ -140,7 +136,7 @@ void describe(Command& command, const Invocation& call) {
         describe_range(command, call.as<api::EnqueueNDRangeKernel>());
         [[fallthrough]];
     case clEnqueueTask:
-        if (is_launchable(call.objects[1]))
+        if (call.objects[1] != nullptr && !call.objects[1]->destroyed)
             describe_launch(command, static_cast<Kernel&>(*call.objects[1]));
         return;
     case clEnqueueBarrier:
@@ -151,7 +147,8 @@ void describe(Command& command, const Invocation& call) {
     case clEnqueueUnmapMemObject:
         command.kind = Command::Kind::unmap;
         command.mapped_pointer = to_word(call.as<api::EnqueueUnmapMemObject>().mapped_ptr);
-        return add_access(command, call.objects[1], nullptr, Use::no, Use::no);
+        add_access(command, call.objects[1], Use::no, Use::no);
+        return;
     case clEnqueueMigrateMemObjects: return;
     default: break;
     }
@@ -202,11 +199,10 @@ bool sees_everything() { return !sight_lost && !unseen_calls_possible; }
 void lose_sight() { sight_lost = true; }
 
 void report_unlocked(const Command& command, Violation violation) {
-    ModelLock::after_unlock(
-        [call = command.call, origin = command.origin, violation = std::move(violation)] {
-            call != nullptr ? findings::report(*call, violation)
-                            : findings::report(origin, violation);
-        });
+    ModelLock::after_unlock([call = command.call, origin = command.origin,
+                             violation = std::move(violation)] {
+        call != nullptr ? findings::report(*call, violation) : findings::report(origin, violation);
+    });
 }
 
 void report_if_sure(const Command& command, Violation violation) {
@@ -214,7 +210,7 @@ void report_if_sure(const Command& command, Violation violation) {
 }
 
 void report_if_sure(Origin origin, Violation violation) {
-    report_if_sure(Command{.origin = origin}, std::move(violation));
+    report_if_sure(Command(origin), std::move(violation));
 }
 
 } // namespace clshim::hazards

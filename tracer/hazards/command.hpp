@@ -14,16 +14,26 @@ using frontend::Use;
 
 // What a command does to one memory object.
 struct Access {
+    // All of the object.
+    Access(Mem& of, Mem& its_root, Word start, Use may_read, Use may_write)
+        : mem(&of), root(&its_root), area(Area::between(start, start + of.size)), reads(may_read),
+          writes(may_write) {}
+
     Mem* mem;
     Mem* root;
     Area area; // In the root. A kernel may use any part of it; other commands use all.
     Use reads;
     Use writes;
-    const frontend::Parameter* parameter; // Of a kernel, if the front end read it.
+    const frontend::Parameter* parameter = nullptr; // Of a kernel, if the front end read it.
 };
 
 struct Command {
     enum class Kind : std::uint8_t { transfer, kernel, map, unmap, other };
+
+    explicit Command(Origin by) : origin(by) {}
+    explicit Command(const Invocation& by,
+                     std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        : origin(by.origin()), call(&by), accesses(memory) {}
 
     Origin origin;
     const Invocation* call = nullptr; // Null once the call has returned.
@@ -31,14 +41,14 @@ struct Command {
     Kernel* kernel = nullptr;
     Kind kind = Kind::other;
     bool blocking = false;
-    bool joins = false;     // It waits for all earlier commands of its queue.
-    bool fences = false;    // All later commands of its queue wait for it.
-    bool cancelled = false; // It waited for an event that failed.
-    bool writes_anywhere = false; // To host memory that it does not name.
-    bool host_may_write = false; // To what a map gives it.
+    bool joins = false;                // It waits for all earlier commands of its queue.
+    bool fences = false;               // All later commands of its queue wait for it.
+    bool cancelled = false;            // It waited for an event that failed.
+    bool writes_anywhere = false;      // To host memory that it does not name.
+    bool host_may_write = false;       // To what a map gives it.
     std::pmr::vector<Access> accesses; // A copy's source comes first.
     std::optional<Area> host_source;
-    std::optional<Area> host_target;   // For a map, the bytes that the host is given.
+    std::optional<Area> host_target; // For a map, the bytes that the host is given.
     std::optional<Frame> host_frame; // Of the source or else the target, for --check deep.
     Word mapped_pointer = 0;
     // A digest of what a launch could choose its part of a buffer by: the global offset and the

@@ -43,7 +43,7 @@ void follow_command(Invocation& call) {
     constexpr std::size_t usual_accesses = 16;
     alignas(Access) std::array<std::byte, usual_accesses * sizeof(Access)> room; // NOLINT
     std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
-    Command command{.accesses = std::pmr::vector<Access>(&arena)};
+    Command command(call, &arena);
     command.accesses.reserve(usual_accesses);
     describe(command, call);
 
@@ -114,7 +114,8 @@ void follow_user_status(const api::SetUserEventStatus& args, Invocation& call) {
 // The host memory that a creating call reads, or keeps using.
 template <class Call>
 std::optional<Area> given_area(const Call& args) {
-    if (args.host_ptr == nullptr || (args.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) == 0)
+    if (args.host_ptr == nullptr ||
+        (args.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) == 0)
         return std::nullopt;
     Region region{nullptr, to_word(args.host_ptr), 0, 0};
     if constexpr (requires { args.size; }) {
@@ -144,9 +145,9 @@ void begin_storage(Mem& mem) {
         if (!mem.described) mem.root().attachments[Storage::slot].reset();
     } else if (mem.described && mem.size != 0) {
         // Properties may import memory that another API has written.
-        mem.attach<Storage>(mem.size, mem.properties.size() > 1 ||
-                                          (mem.flags & (CL_MEM_USE_HOST_PTR |
-                                                        CL_MEM_COPY_HOST_PTR)) != 0);
+        mem.attach<Storage>(mem.size,
+                            mem.properties.size() > 1 ||
+                                (mem.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0);
     }
 }
 
@@ -282,9 +283,9 @@ void install(Pipeline& pipeline, const Settings& settings) {
                  follow_creation<CreateBufferNV>, follow_creation<CreateImage>,
                  follow_creation<CreateImageWithProperties>, follow_creation<CreateImage2D>,
                  follow_creation<CreateImage3D>>();
-    pipeline.add_after_success<follow_status_query, follow_time_query, follow_queue_property,
-                               follow_user_event, follow_svm_map, follow_svm_copy,
-                               follow_svm_free>();
+    pipeline
+        .add_after_success<follow_status_query, follow_time_query, follow_queue_property,
+                           follow_user_event, follow_svm_map, follow_svm_copy, follow_svm_free>();
 }
 
 } // namespace clshim::hazards

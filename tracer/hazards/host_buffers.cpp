@@ -171,8 +171,9 @@ void check_host_buffer(const Command& command, const Access& access) {
     const ModelLock lock;
     if (buffer->freed) {
         report_gone_storage(command, *buffer, "has been freed");
-    } else if (left || (buffer->interest && buffer->area.contiguous() &&
-                        first_poisoned(Area::between(buffer->area.start, buffer->area.start + 1)))) {
+    } else if (left ||
+               (buffer->interest && buffer->area.contiguous() &&
+                first_poisoned(Area::between(buffer->area.start, buffer->area.start + 1)))) {
         report_gone_storage(command, *buffer, "is a local variable that is out of scope");
     } else if (buffer->digest && access.reads == Use::yes && command.kind != Command::Kind::map &&
                access.area.span() >= buffer->area.span()) {
@@ -197,7 +198,7 @@ void check_release_of_host_buffer(const Mem& mem, const Invocation& call) {
     const auto* buffer = mem.attached<HostBuffer>();
     if (buffer == nullptr || !buffer->freed || buffer->reported_gone) return;
     report_unlocked(
-        Command{call.origin(), &call},
+        Command(call),
         {&rule::host_memory_freed_early,
          CL_SUCCESS,
          fmt::format("releases {} after its host memory was freed", mem.label()),

@@ -34,11 +34,11 @@ struct Watch {
     WatchIndex* index = nullptr;
     WatchIndex::Position position;
 };
-using enum Watch::Of;
+using Of = Watch::Of;
 
 struct Watched {
     Watches all;
-    WatchIndex read;    // By the commands.
+    WatchIndex read; // By the commands.
     WatchIndex written;
     bool writes_unseen = false; // A command has run that can write to any host memory.
 };
@@ -64,18 +64,19 @@ bool has_changed(const Watch& watch) {
 }
 
 void check_source(const Watch& watch) {
-    if (watch.of != source || !has_changed(watch)) return;
-    report_if_sure(watch.origin,
-                   {&rule::host_memory_changed, CL_SUCCESS,
-                    "had its source changed before the write was known to be complete",
-                    fmt::format("The write does not block, and the {} bytes at {:#x} changed before "
-                                "the host had waited for it",
-                                watch.area.span(), watch.area.start),
-                    "wait for the write before you reuse its source, or make it blocking"});
+    if (watch.of != Of::source || !has_changed(watch)) return;
+    report_if_sure(
+        watch.origin,
+        {&rule::host_memory_changed, CL_SUCCESS,
+         "had its source changed before the write was known to be complete",
+         fmt::format("The write does not block, and the {} bytes at {:#x} changed before "
+                     "the host had waited for it",
+                     watch.area.span(), watch.area.start),
+         "wait for the write before you reuse its source, or make it blocking"});
 }
 
 // It takes the place of an older watch of the same bytes, so that a loop needs only one.
-Watch& add_watch(Watch::Of of, const Area& area, Origin origin, Stamp stamp, bool writes) {
+Watch& add_watch(Of of, const Area& area, Origin origin, Stamp stamp, bool writes) {
     Watched& state = watched();
     WatchIndex& index = writes ? state.written : state.read;
     if (const auto* older = index.find(area); older != nullptr && (*older)->second.of == of) {
@@ -96,7 +97,7 @@ void freeze(Watch& watch) {
 
 void watch_transfer(const Command& command, Stamp stamp, const Area& area, bool writes) {
     if (command.blocking || is_shared_memory(*command.queue->context, area.start)) return;
-    Watch& watch = add_watch(writes ? target : source, area, command.origin, stamp, writes);
+    Watch& watch = add_watch(writes ? Of::target : Of::source, area, command.origin, stamp, writes);
     if (command.host_frame && writes != command.host_source.has_value()) {
         watch.frame = command.host_frame;
         ++watches_on_stacks;
@@ -111,7 +112,7 @@ void watch_storage(const Command& command, Stamp stamp, const Access& access) {
     const bool writes = access.writes != Use::no && command.kind != Command::Kind::unmap;
     if (writes) expect_change(area);
     if (command.blocking || is_shared_memory(*command.queue->context, area.start)) return;
-    add_watch(storage, area, command.origin, stamp, writes).mem = access.mem->name;
+    add_watch(Of::storage, area, command.origin, stamp, writes).mem = access.mem->name;
 }
 
 void thaw(const Area& area) {
@@ -119,9 +120,10 @@ void thaw(const Area& area) {
 }
 
 void report_gone(const Watch& watch, std::string_view how, findings::Related related) {
-    const std::string use = watch.of == storage ? fmt::format("the storage of {}", watch.mem.text())
-                            : watch.of == source ? "its source"
-                                                 : "its target";
+    const std::string use = watch.of == Of::storage
+                                ? fmt::format("the storage of {}", watch.mem.text())
+                            : watch.of == Of::source ? "its source"
+                                                     : "its target";
     report_if_sure(
         watch.origin,
         {&rule::host_memory_gone,
@@ -154,7 +156,7 @@ void watch_command(const Command& command, Stamp stamp) {
     if (command.kind == Command::Kind::map) {
         if (!command.host_target) return;
         thaw(*command.host_target);
-        add_watch(command.host_may_write ? write_map : read_map, *command.host_target,
+        add_watch(command.host_may_write ? Of::write_map : Of::read_map, *command.host_target,
                   command.origin, stamp, true);
         return;
     }
@@ -174,12 +176,12 @@ void settle_watches() {
         while (entry != all.end() && entry->first.lane == lane && timeline.complete(entry->first)) {
             const Watch& watch = entry->second;
             check_source(watch);
-            if (watch.of == read_map) read_maps.emplace_back(watch.area, watch.origin);
+            if (watch.of == Of::read_map) read_maps.emplace_back(watch.area, watch.origin);
             drop(entry++);
         }
     }
     for (const auto& [area, origin] : read_maps)
-        freeze(add_watch(read_map, area, origin, until_unmapped, false));
+        freeze(add_watch(Of::read_map, area, origin, until_unmapped, false));
 }
 
 void expect_change(const Area& area) {
@@ -200,7 +202,7 @@ bool change_expected(const Area& area) {
 void check_freed_watches(const Area& freed, Origin by) {
     for (const auto entry : watches_of(freed)) {
         const Watch& watch = entry->second;
-        if (watch.of != read_map && watch.of != write_map)
+        if (watch.of != Of::read_map && watch.of != Of::write_map)
             report_gone(watch, "has been freed", {"the memory was freed", by});
         drop(entry);
     }
@@ -231,7 +233,8 @@ void check_read_map(const Command& unmap) {
     const Word pointer = unmap.mapped_pointer;
     for (const auto entry : watched().read.overlapping(Area::between(pointer, pointer + 1))) {
         const Watch& watch = entry->second;
-        if (watch.of != read_map || watch.area.start != pointer || !has_changed(watch)) continue;
+        if (watch.of != Of::read_map || watch.area.start != pointer || !has_changed(watch))
+            continue;
         report_if_sure(unmap,
                        {&rule::read_map_written,
                         CL_SUCCESS,

@@ -44,7 +44,8 @@ void begin_map(Command& command, const Access& access, Storage& storage) {
     const auto writable = [&](const MappedArea& other) {
         return other.for_writing && other.area.overlaps(access.area);
     };
-    command.host_may_write = access.writes != Use::no || std::ranges::any_of(storage.maps, writable);
+    command.host_may_write =
+        access.writes != Use::no || std::ranges::any_of(storage.maps, writable);
     if (storage.maps.size() == most_maps) storage.maps.erase(storage.maps.begin());
     storage.maps.push_back({access.mem->name, command.mapped_pointer, access.area,
                             command.host_target, access.writes != Use::no, command.origin});
@@ -83,7 +84,7 @@ void check_release_of_mapped(Mem& mem, const Invocation& call) {
     const Mapping& first = mem.mappings.front();
     const Word start = mem.root_offset() + first.offset;
     report_if_sure(
-        Command{call.origin(), &call},
+        Command(call),
         {&rule::released_while_mapped,
          CL_SUCCESS,
          fmt::format("releases {} while it is still mapped", mem.label()),

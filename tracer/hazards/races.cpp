@@ -66,21 +66,24 @@ bool check_against_open(const Command& command, const Access& access, const Open
     return all_precede;
 }
 
-// Whether all that races with `earlier` also races with `later`, and just as surely.
-bool supersedes(const OpenAccess& later, const OpenAccess& earlier) {
-    return (later.writes || !earlier.writes) && later.by_kernel == earlier.by_kernel &&
-           (later.by_kernel ? later.area == earlier.area && later.selector == earlier.selector
-                            : later.area.covers(earlier.area));
+// Whether all that races with `earlier` also races with this access, and just as surely.
+bool supersedes(const Command& command, const Access& access, const OpenAccess& earlier) {
+    if ((earlier.writes && access.writes != Use::yes) ||
+        earlier.by_kernel != (command.kernel != nullptr))
+        return false;
+    return earlier.by_kernel ? access.area == earlier.area && command.selector == earlier.selector
+                             : access.area.covers(earlier.area);
 }
 
-void remember(Storage& storage, const OpenAccess& later, const Clock& before) {
-    auto& open = storage.open;
-    while (!open.empty() && (timeline.complete(open.back().stamp) ||
-                             (before.has(open.back().stamp) && supersedes(later, open.back()))))
+void remember(const Command& command, const Access& access, std::vector<OpenAccess>& open,
+              const Clock& before, Stamp stamp) {
+    while (!open.empty() &&
+           (timeline.complete(open.back().stamp) ||
+            (before.has(open.back().stamp) && supersedes(command, access, open.back()))))
         open.pop_back();
     if (open.size() == most_open_accesses)
         open.erase(open.begin(), open.begin() + most_open_accesses / 2);
-    open.push_back(later);
+    open.emplace_back(command, access, stamp);
 }
 
 } // namespace
@@ -90,15 +93,12 @@ void follow_order(const Command& command, const Clock& before, Stamp stamp) {
     for (const Access& access : command.accesses) {
         Storage* storage = storage_of(access);
         if (storage == nullptr || (access.reads != Use::yes && access.writes != Use::yes)) continue;
-        const OpenAccess later{access.area,      stamp,
-                               command.origin,   queue,
-                               command.selector, access.writes == Use::yes,
-                               command.kernel != nullptr};
         if (storage->open_precede != queue || !command.joins) {
+            const OpenAccess later(command, access, stamp);
             const bool all_precede = check_against_open(command, access, later, *storage, before);
             storage->open_precede = all_precede && command.joins ? queue : Name{};
         }
-        remember(*storage, later, before);
+        remember(command, access, storage->open, before, stamp);
     }
 }
 

@@ -10,6 +10,11 @@ namespace clshim::hazards {
 
 // An access that the host does not know to be complete.
 struct OpenAccess {
+    OpenAccess(const Command& command, const Access& access, Stamp at)
+        : area(access.area), stamp{at.lane, at.ticket}, origin(command.origin),
+          queue(command.queue->name), selector(command.selector), writes(access.writes == Use::yes),
+          by_kernel(command.kernel != nullptr) {}
+
     Area area;
     Stamp stamp;
     Origin origin;
@@ -36,8 +41,8 @@ struct Storage : Attachment {
         : contents(size, defined ? Holds::data : Holds::nothing), writers(defined ? 2 : 0) {}
 
     Contents contents;
-    std::size_t writers;    // Commands that may have written it; more than one if it began defined.
-    Origin stubbed_launch;  // The last that should have written it.
+    std::size_t writers;   // Commands that may have written it; more than one if it began defined.
+    Origin stubbed_launch; // The last that should have written it.
     bool noted_input = false;
     bool noted_kernels = false;
     std::vector<OpenAccess> open; // Oldest first.

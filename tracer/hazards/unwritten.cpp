@@ -148,7 +148,7 @@ void check_svm_read(const Invocation& call, const void* pointer) {
     if (stubbed == nullptr || allocation == nullptr) return;
     const auto launch = stubbed->launches.find(allocation->first);
     if (launch != stubbed->launches.end())
-        note_stubbed(Command{call.origin(), &call}, "shared virtual memory", launch->second);
+        note_stubbed(Command(call), "shared virtual memory", launch->second);
 }
 
 void forget_svm(const Context& context, const void* pointer) {

@@ -49,11 +49,11 @@ bool program_can_go_on() {
     if (callbacks_due()) return true;
     const std::set<pid_t> live = live_threads();
     return live.empty() || !std::ranges::all_of(live, [](pid_t thread) {
-        return threads().drivers.contains(thread) ||
-               std::ranges::any_of(threads().waiters, [&](const Waiter& waiter) {
-                   return waiter.thread == thread && first_closed(waiter.gates) != nullptr;
-               });
-    });
+               return threads().drivers.contains(thread) ||
+                      std::ranges::any_of(threads().waiters, [&](const Waiter& waiter) {
+                          return waiter.thread == thread && first_closed(waiter.gates) != nullptr;
+                      });
+           });
 }
 
 void report_endless(const Invocation& call, const Gates& gates) {
@@ -63,7 +63,7 @@ void report_endless(const Invocation& call, const Gates& gates) {
         held_back = cause->command->origin;
     const std::string name = cause->user_event.text();
     report_if_sure(
-        Command{call.origin(), &call},
+        Command(call),
         {&rule::endless_wait,
          CL_SUCCESS,
          fmt::format("waits for ever: nothing can set the user event {}", name),
