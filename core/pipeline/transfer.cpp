@@ -43,10 +43,18 @@ public:
                     image.image->slice_pitch);
     }
 
-    std::optional<Transfer> move(std::optional<Region> source, std::optional<Region> target,
+    // Each side is a Region or std::nullopt. Copies of optionals would stall the processor.
+    template <class Source, class Target>
+    std::optional<Transfer> move(const Source& source, const Target& target,
                                  cl_bool blocking = CL_FALSE) const {
-        if (!valid_) return std::nullopt;
-        return Transfer{extent_, source, target, blocking != CL_FALSE};
+        std::optional<Transfer> transfer;
+        if (!valid_) return transfer;
+        Transfer& made = transfer.emplace();
+        made.extent = extent_;
+        made.source = source;
+        made.target = target;
+        made.blocking = blocking != CL_FALSE;
+        return transfer;
     }
 
 private:
@@ -71,12 +79,12 @@ std::optional<Transfer> of(const api::EnqueueCopyBuffer& c) {
 
 std::optional<Transfer> of(const api::EnqueueFillBuffer& c) {
     const Geometry s(c.size);
-    return s.move({}, s.at(c.buffer.get(), c.offset));
+    return s.move(std::nullopt, s.at(c.buffer.get(), c.offset));
 }
 
 std::optional<Transfer> of(const api::EnqueueMapBuffer& c) {
     const Geometry s(c.size);
-    return s.move(s.at(c.buffer.get(), c.offset), {}, c.blocking_map);
+    return s.move(s.at(c.buffer.get(), c.offset), std::nullopt, c.blocking_map);
 }
 
 std::optional<Transfer> of(const api::EnqueueReadBufferRect& c) {
@@ -131,12 +139,12 @@ std::optional<Transfer> of(const api::EnqueueCopyBufferToImage& c) {
 
 std::optional<Transfer> of(const api::EnqueueFillImage& c) {
     Geometry s(*c.image, c.region);
-    return s.move({}, s.pixels(*c.image, c.origin));
+    return s.move(std::nullopt, s.pixels(*c.image, c.origin));
 }
 
 std::optional<Transfer> of(const api::EnqueueMapImage& c) {
     Geometry s(*c.image, c.region);
-    return s.move(s.pixels(*c.image, c.origin), {}, c.blocking_map);
+    return s.move(s.pixels(*c.image, c.origin), std::nullopt, c.blocking_map);
 }
 
 std::optional<Transfer> of(const api::EnqueueSVMMemcpy& c) {
@@ -146,7 +154,7 @@ std::optional<Transfer> of(const api::EnqueueSVMMemcpy& c) {
 
 std::optional<Transfer> of(const api::EnqueueSVMMemFill& c) {
     const Geometry s(c.size);
-    return s.move({}, s.host(c.svm_ptr));
+    return s.move(std::nullopt, s.host(c.svm_ptr));
 }
 
 // The result is built in the caller's place: clearing and copying it would cost more than the rest.
