@@ -18,7 +18,7 @@ class SpanIndex {
         Word start;
         Word end;
 
-        auto operator<=>(const Key&) const = default;
+        auto operator<=>(const Key&) const = default; // NOLINT(modernize-use-nullptr)
     };
     using Entries = std::multimap<Key, T>;
 

@@ -18,7 +18,7 @@ struct Stamp {
     std::size_t lane;
     std::uint64_t ticket;
 
-    auto operator<=>(const Stamp&) const = default;
+    auto operator<=>(const Stamp&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 class Clock {
