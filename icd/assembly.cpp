@@ -16,11 +16,13 @@
 #include "icd/platforms.hpp"
 #include "stubs/device.hpp"
 #include "stubs/results/replay.hpp"
+#include "stubs/scheduler.hpp"
 #include "tracer/capture/capture.hpp"
 #include "tracer/capture/rules.hpp"
-#include "stubs/scheduler.hpp"
 #include "tracer/checks/checks.hpp"
+#include "tracer/findings/call_sites.hpp"
 #include "tracer/findings/findings.hpp"
+#include "tracer/findings/history.hpp"
 #include "tracer/hazards/hazards.hpp"
 #include "tracer/record/recorder.hpp"
 #include "tracer/timing/timing.hpp"
@@ -57,9 +59,10 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     const bool follows_everything = mocking || capturing || chosen.value(option::check) != "off";
 
     session::leave_word(chosen, session::called);
-    findings::install(stages, chosen);
+    if (chosen.value(option::check) != "off") findings::follow_call_sites(stages, false);
     const bool logging = record::install_log(stages, chosen);
     const bool tracing = record::install_trace(stages, chosen);
+    findings::install(stages, chosen);
     stages.end_of_program_only_stages();
 
     if (follows_everything) checks::install(stages, chosen);
@@ -86,7 +89,12 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
 // A handler that is added now runs after every library's destructors, which may release objects.
 [[gnu::destructor]] void schedule_exit_actions() {
     if (assembled_pipeline == nullptr) return;
-    on_exit([](int, void*) { pipeline().run_exit_actions(); }, nullptr);
+    on_exit(
+        [](int status, void*) {
+            pipeline().run_exit_actions();
+            findings::enforce_strict(status);
+        },
+        nullptr);
 }
 
 } // namespace

@@ -32,6 +32,22 @@ inline constexpr Option log{"log", both, path, "FILE",
                             "Write one readable line per call; - is stderr, off is none"};
 inline constexpr Option check{"check", both, choice, "default|off|deep",
                               "Which mistakes to report; deep also watches host memory"};
+inline constexpr Option findings{"findings", both, path, "FILE",
+                                 "Also write the findings: .jsonl, .sarif, or .xml for JUnit"};
+inline constexpr Option strict{"strict", both, flag, "",
+                               "Exit with 3 after an error or a warning, or if no call was seen"};
+inline constexpr Option suppress{
+    "suppress", both, path, "FILE", "Silence findings by rule, call or source location", true};
+inline constexpr Option debug_break{"break", both, flag, "",
+                                    "Raise SIGTRAP at each error and warning, for a debugger"};
+inline constexpr Option fail{"fail",
+                             both,
+                             text,
+                             "CALL[:N][=ERROR]",
+                             "Make the Nth such call fail; CALL may also be command or device",
+                             true};
+inline constexpr Option memory_limit{"memory-limit", both, text, "SIZE",
+                                     "Fail allocations past this much device memory, such as 64M"};
 inline constexpr Option driver{"driver",
                                both,
                                name_or_path,
@@ -56,9 +72,12 @@ inline constexpr Option via{"via", trace, choice, "preload|icd|layer",
 inline constexpr Option run{
     "run", both, text, "ID",
     "File the trace under this run id, to join several commands in one run"};
-inline constexpr Option calls{
-    "calls", both, text, "PATTERN", "Record only these functions, such as 'clEnqueue*' or '!clGet*'",
-    true};
+inline constexpr Option calls{"calls",
+                              both,
+                              text,
+                              "PATTERN",
+                              "Record only these functions, such as 'clEnqueue*' or '!clGet*'",
+                              true};
 inline constexpr Option max_size{"max-size", both, text, "SIZE",
                                  "Keep only the newest calls: this much a process, such as 100M"};
 inline constexpr Option timing{"timing", both, flag, "",
@@ -73,8 +92,9 @@ inline constexpr Option session{"session", internal, text, "DIR",
 inline constexpr Option spool{"spool", internal, text, "DIR", "Where the launcher reads traces"};
 
 inline constexpr std::array all{
-    &output,  &log, &check, &driver, &device, &schedule, &capture,
-    &results, &via, &run,   &calls, &max_size, &timing, &spool, &clang,  &loader, &session,
+    &output,       &log,      &check,  &findings, &strict,  &suppress, &debug_break, &fail,
+    &memory_limit, &driver,   &device, &schedule, &capture, &results,  &via,         &run,
+    &calls,        &max_size, &timing, &spool,    &clang,   &loader,   &session,
 };
 
 } // namespace option

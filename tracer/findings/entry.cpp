@@ -20,7 +20,19 @@ std::string_view severity_name(Severity severity) {
     return std::array{"note", "warning", "error"}[static_cast<std::size_t>(severity)];
 }
 
-std::string Entry::message() const { return detail.empty() ? headline : headline + ": " + detail; }
+std::string Entry::key() const {
+    const bool has_line = place.line != 0;
+    return fmt::format("{} {} {} {}:{}", rule, severity_name(severity), call,
+                       printable(has_line ? place.file : place.module),
+                       has_line ? place.line : place.offset);
+}
+
+std::string Entry::message() const {
+    std::string text = detail.empty() ? headline : headline + ": " + detail;
+    // A sentence was broken there for the terminal alone.
+    for (std::size_t at = 0; (at = text.find(",\n", at)) != text.npos;) text[++at] = ' ';
+    return text;
+}
 
 std::string Entry::text() const {
     std::string text = fmt::format("{} [{}]{}", printable(headline), rule, indented(detail));

@@ -26,7 +26,12 @@ struct Entry {
     Place place;
     std::vector<RelatedCall> related;
     std::size_t count = 1;
+    std::string explanation; // The rule's.
+    bool suppressed = false;
 
+    // Entries with one key are repeats of each other.
+    std::string key() const;
+    bool fails_strict() const { return severity != Severity::note && !suppressed; }
     std::string message() const;
     // As it is printed after "clshim: SEVERITY: ".
     std::string text() const;

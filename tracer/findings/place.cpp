@@ -1,13 +1,14 @@
 #include "tracer/findings/place.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
+#include <atomic>
+#include <charconv>
+#include <sstream>
 
-#include <filesystem>
-
-#include <fmt/core.h>
-
-#include "core/api/arguments.hpp"
+#include "core/support/error.hpp"
+#include "core/support/layout.hpp"
+#include "core/support/output.hpp"
+#include "core/support/process.hpp"
+#include "tracer/findings/modules.hpp"
 
 namespace clshim::findings {
 namespace {
@@ -27,16 +28,29 @@ std::string Place::text() const {
 }
 
 Place module_place(const void* site) {
-    Dl_info info{};
-    link_map* module = nullptr;
-    if (dladdr1(site, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
-        return {.offset = to_word(site)};
-    std::error_code ignored;
-    const std::string path =
-        module->l_name[0] != '\0'
-            ? module->l_name
-            : std::filesystem::read_symlink("/proc/self/exe", ignored).string();
-    return {.module = path, .offset = to_word(site) - module->l_addr};
+    const CodeModule* module = code_module(site);
+    if (module == nullptr) return {.offset = to_word(site)};
+    return {.module = module->path, .offset = to_word(site) - module->bias};
+}
+
+void locate(const std::vector<Place*>& places) {
+    if (places.empty()) return;
+    std::string questions;
+    for (const Place* place : places)
+        questions += place->module + '\0' + std::to_string(place->offset) + '\0';
+    std::istringstream answers;
+    try {
+        answers.str(run_child({{layout::private_file("clshim-locate")}, questions}).output);
+    } catch (const Error& error) {
+        static std::atomic<bool> said = false;
+        if (!said.exchange(true)) say_note(fmt::format("no source lines: {}", error.what()));
+    }
+    for (Place* place : places) {
+        std::string line;
+        for (std::string* field : {&place->function, &place->file, &line})
+            std::getline(answers, *field, '\0');
+        std::from_chars(line.data(), line.data() + line.size(), place->line);
+    }
 }
 
 } // namespace clshim::findings

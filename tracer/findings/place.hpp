@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace clshim::findings {
 
@@ -22,5 +23,7 @@ struct Place {
 
 // The module and offset alone, which cost little.
 Place module_place(const void* site);
+// Adds the function, file and line to each. It runs a child process, so give it many at once.
+void locate(const std::vector<Place*>& places);
 
 } // namespace clshim::findings
