@@ -44,13 +44,16 @@ constexpr Rule arg_not_svm{
     "Without CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, a kernel can reach only memory from clSVMAlloc, in "
     "its own context, that has not been freed."};
 
-bool check_arg_index(Verdict& v, const Kernel& kernel, cl_uint index) {
+[[gnu::cold]] bool refuse_arg_index(Verdict& v, const Kernel& kernel, cl_uint index) {
     const std::size_t count = kernel.arguments.size();
-    return index < count ||
-           v.refuse(arg_index, "arg_index is {}, and {} has {} parameter{}", "{4}", index,
+    return v.refuse(arg_index, "arg_index is {}, and {} has {} parameter{}", "{4}", index,
                     printable(kernel.function_name), count, count == 1 ? "" : "s",
                     index == count && count > 0 ? "count the arguments from 0"
                                                 : "check that this is the kernel that you mean");
+}
+
+bool check_arg_index(Verdict& v, const Kernel& kernel, cl_uint index) {
+    return index < kernel.arguments.size() || refuse_arg_index(v, kernel, index);
 }
 
 [[gnu::cold]] bool refuse_arg_size(const api::SetKernelArg& args, Verdict& v, std::size_t needed,

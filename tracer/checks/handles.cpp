@@ -261,10 +261,12 @@ HandlePlan plan_handles(const api::Signature& signature) {
         if (param.name.ends_with("image")) plan.images |= bit;
         if (param.name == "pipe") plan.pipes |= bit;
     }
+    plan.subject_only = signature.handle_params == 1 && !plan.host_queue && !plan.calls_back &&
+                        (plan.lists | plan.buffers | plan.images | plan.pipes) == 0;
     return plan;
 }
 
-bool check_handles(Verdict& verdict, const HandlePlan& plan) {
+bool check_all_handles(Verdict& verdict, const HandlePlan& plan) {
     if (!check_single_handles(verdict) || !check_relations(verdict, plan)) return false;
     for (std::uint32_t rest = plan.lists; rest != 0; rest &= rest - 1) {
         if (!check_handle_list(verdict, std::countr_zero(rest), plan)) return false;

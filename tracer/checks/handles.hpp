@@ -15,12 +15,12 @@ struct HandlePlan {
     bool one_context = false; // All its objects belong to one context.
     bool host_queue = false;
     bool calls_back = false;
+    bool subject_only = false; // There is nothing to check but that the first handle is good.
 };
 
 HandlePlan plan_handles(const api::Signature& signature);
 
-// It also stops the checks, without a refusal, at an object that the model knows too little about.
-bool check_handles(Verdict& verdict, const HandlePlan& plan);
+bool check_all_handles(Verdict& verdict, const HandlePlan& plan);
 
 // Where in a call a handle stands, for messages.
 struct Place {
@@ -34,6 +34,14 @@ struct Place {
 
 inline bool is_held(const Object& object) {
     return object.references.load(std::memory_order_relaxed) != 0 || object.permanent;
+}
+
+// It also stops the checks, without a refusal, at an object that the model knows too little about.
+inline bool check_handles(Verdict& verdict, const HandlePlan& plan) {
+    const Invocation& call = verdict.call;
+    return (plan.subject_only && call.handles_known && call.objects[0] != nullptr &&
+            is_held(*call.objects[0])) ||
+           check_all_handles(verdict, plan);
 }
 
 [[gnu::cold]] bool judge_doubtful_handle(Verdict& verdict, Word handle, const Place& place);
