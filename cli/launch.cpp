@@ -17,6 +17,7 @@
 #include "core/support/files.hpp"
 #include "core/support/layout.hpp"
 #include "core/support/output.hpp"
+#include "tracer/faults/fault.hpp"
 #include "tracer/format/patterns.hpp"
 #include "tracer/record/destination.hpp"
 #include "tracer/record/run_id.hpp"
@@ -141,6 +142,8 @@ Settings prepare(Settings settings, Option::Verbs verb) {
         if (device != profile::default_profile) profile::load(device);
     }
     if (settings.has(option::results)) check_capture(settings);
+    for (const std::string& fault : settings.values(option::fail)) faults::parse_fault(fault);
+    faults::memory_limit(settings);
     check_drivers(settings, verb);
     return settings;
 }

@@ -9,8 +9,8 @@ namespace clshim::cli {
 
 std::vector<Verb> verbs() {
     return {
-        mock_verb(),   trace_verb(),   show_verb(),    report_verb(),
-        export_verb(), devices_verb(), explain_verb(), doctor_verb(),
+        mock_verb(),  trace_verb(),   show_verb(),    report_verb(), export_verb(),
+        sweep_verb(), devices_verb(), explain_verb(), doctor_verb(),
     };
 }
 

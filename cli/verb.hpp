@@ -36,6 +36,7 @@ Verb trace_verb();
 Verb show_verb();
 Verb report_verb();
 Verb export_verb();
+Verb sweep_verb();
 Verb devices_verb();
 Verb explain_verb();
 Verb doctor_verb();

@@ -20,6 +20,7 @@
 #include "tracer/capture/capture.hpp"
 #include "tracer/capture/rules.hpp"
 #include "tracer/checks/checks.hpp"
+#include "tracer/faults/faults.hpp"
 #include "tracer/findings/call_sites.hpp"
 #include "tracer/findings/findings.hpp"
 #include "tracer/findings/history.hpp"
@@ -56,13 +57,17 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     assembled_for_mock = mocking;
     results::check_options(chosen);
     const bool capturing = chosen.has(option::capture) && !mocking;
-    const bool follows_everything = mocking || capturing || chosen.value(option::check) != "off";
+    const bool failing = faults::wanted(chosen);
+    const bool follows_everything =
+        mocking || failing || capturing || chosen.value(option::check) != "off";
 
     session::leave_word(chosen, session::called);
-    if (chosen.value(option::check) != "off") findings::follow_call_sites(stages, false);
+    if (failing || chosen.value(option::check) != "off")
+        findings::follow_call_sites(stages, failing);
     const bool logging = record::install_log(stages, chosen);
     const bool tracing = record::install_trace(stages, chosen);
     findings::install(stages, chosen);
+    if (failing) faults::install(stages, chosen);
     stages.end_of_program_only_stages();
 
     if (follows_everything) checks::install(stages, chosen);
