@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <csignal>
 
 #include <gmock/gmock.h>
@@ -17,9 +16,9 @@ protected:
         return clshim(Words{"mock"} + options + Words{"--", cases, name});
     }
     static int line_marked(const std::string& mark) {
-        const Words source = lines(contents(SOURCE_DIR "/tests/programs/findings_cases.cpp"));
-        const auto marked = [&](const std::string& line) { return line.ends_with("// " + mark); };
-        return static_cast<int>(std::ranges::find_if(source, marked) - source.begin()) + 1;
+        const std::string source = contents(SOURCE_DIR "/tests/programs/findings_cases.cpp");
+        const std::string before = source.substr(0, source.find("// " + mark + '\n'));
+        return static_cast<int>(occurrences(before, "\n")) + 1;
     }
     static std::string at(const std::string& function, const std::string& mark) {
         return "at " + function + " (findings_cases.cpp:" + std::to_string(line_marked(mark)) + ")";
