@@ -92,6 +92,7 @@ private:
         Word handle = to_word(rerun_.samplers[index].get());
         if (operand.is_memory()) {
             Snapshot& before = observed_.before[index];
+            add_weight(3 * before.size); // The copy, and the two snapshots.
             std::string other = rerun_.output_only[index] ? inverted(before.bytes()) : "";
             memory_[index] = {platform_,
                               create(operand, other.empty() ? before.data.get() : other.data())};

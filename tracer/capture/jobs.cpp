@@ -30,8 +30,7 @@ Size3 region_of(const results::Operand& image) {
 enum class Effort : std::uint8_t {
     look,    // At the oldest job of each queue, so that a long backlog costs nothing.
     relieve, // Also wait while there is too much.
-    search,  // At every job.
-    drain,   // Also wait for them.
+    drain,   // Wait for every job that can finish.
 };
 
 class Jobs {
@@ -44,20 +43,7 @@ public:
     }
 
     void collect(Effort effort) {
-        // A job is in one thread's hands at a time, and no lock is held meanwhile.
-        for (cl_command_queue queue : queues()) {
-            std::vector<std::unique_ptr<Job>> unfinished;
-            while (auto job = take(queue)) {
-                if (effort == Effort::drain || (effort == Effort::relieve && is_full()))
-                    job->wait();
-                if (try_finish(job)) continue;
-                unfinished.push_back(std::move(job));
-                if (effort < Effort::search) break;
-                // What comes after a launch that is stuck is most likely stuck too.
-                effort = Effort::search;
-            }
-            put_back(queue, std::move(unfinished));
-        }
+        for (cl_command_queue queue : queues()) collect_from(queue, effort);
     }
 
     void drain() {
@@ -68,6 +54,21 @@ public:
     }
 
 private:
+    // A job is in one thread's hands at a time, and no lock is held meanwhile.
+    void collect_from(cl_command_queue queue, Effort effort) {
+        std::vector<std::unique_ptr<Job>> unfinished;
+        while (auto job = take(queue)) {
+            // What comes after a launch that is stuck is most likely stuck too.
+            if (unfinished.empty() &&
+                (effort == Effort::drain || (effort == Effort::relieve && is_full())))
+                job->wait();
+            if (try_finish(job)) continue;
+            unfinished.push_back(std::move(job));
+            if (effort != Effort::drain) break;
+        }
+        put_back(queue, std::move(unfinished));
+    }
+
     bool is_full() const { return weight_ > snapshot_budget || count_ > most_jobs; }
 
     bool try_finish(std::unique_ptr<Job>& job) {

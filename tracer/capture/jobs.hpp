@@ -44,7 +44,7 @@ public:
     cl_int failure() const { return failure_; }
     cl_event last_event() const { return events_.empty() ? nullptr : events_.back().get(); }
     cl_command_queue queue() const { return queue_.get(); }
-    // The host memory that it ties up.
+    // The memory that it ties up.
     std::size_t weight() const { return weight_; }
 
     // The execution status of the last command.
@@ -55,6 +55,8 @@ public:
     virtual void finish() = 0;
 
 protected:
+    void add_weight(std::size_t bytes) { weight_ += bytes; }
+
     const Platform& platform_;
 
 private:

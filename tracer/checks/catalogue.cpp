@@ -1,5 +1,6 @@
 #include "tracer/checks/catalogue.hpp"
 
+#include "tracer/capture/rules.hpp"
 #include "tracer/checks/family.hpp"
 #include "tracer/findings/rules.hpp"
 #include "tracer/hazards/rules.hpp"
@@ -13,6 +14,7 @@ std::vector<Section> catalogue() {
     };
     for (const Family* family : families) add(family->title, family->rules);
     add("Mistakes that no driver reports", hazards::rules());
+    add("Recorded results", capture::rules());
     add("The whole run", findings::rules());
     return sections;
 }
