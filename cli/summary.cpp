@@ -49,6 +49,10 @@ int sum_up(const Settings& settings, int wait_status) {
     const bool written = finish_findings_file(settings);
 
     if (WIFSIGNALED(wait_status) || WEXITSTATUS(wait_status) != 0) return WEXITSTATUS(wait_status);
+    if (session::has_word(settings, session::lacks_results)) {
+        say_error("the capture lacks the results of a launch");
+        return exit_strict;
+    }
     const bool clean =
         called && written && std::ranges::none_of(entries, &findings::Entry::fails_strict);
     return settings.has(option::strict) && !clean ? exit_strict : 0;
