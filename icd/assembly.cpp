@@ -14,6 +14,7 @@
 #include "icd/extensions.hpp"
 #include "icd/forward.hpp"
 #include "icd/platforms.hpp"
+#include "icd/testing_api.hpp"
 #include "stubs/device.hpp"
 #include "stubs/results/replay.hpp"
 #include "stubs/scheduler.hpp"
@@ -57,7 +58,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     assembled_for_mock = mocking;
     results::check_options(chosen);
     const bool capturing = chosen.has(option::capture) && !mocking;
-    const bool failing = faults::wanted(chosen);
+    const bool failing = faults::wanted(chosen) || unit_tests::in_use();
     const bool follows_everything =
         mocking || failing || capturing || chosen.value(option::check) != "off";
 
@@ -67,6 +68,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     const bool logging = record::install_log(stages, chosen);
     const bool tracing = record::install_trace(stages, chosen);
     findings::install(stages, chosen);
+    if (unit_tests::in_use()) unit_tests::watch_calls(stages);
     if (failing) faults::install(stages, chosen);
     stages.end_of_program_only_stages();
 
@@ -86,6 +88,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     add_translation(stages);
     timing::install(stages, chosen, {stubs::is_pending, stubs::profiling_time});
     if (mocking) stubs::configure(chosen);
+    if (unit_tests::in_use()) unit_tests::install_stand_ins();
     stages.add_everywhere(mocking ? answer_call : forward);
 
     idle = !logging && !tracing && !follows_everything;
@@ -108,6 +111,7 @@ const Settings& settings() {
     static const Settings* const chosen = [] {
         auto* read = new Settings;
         or_stop([read] { *read = Settings::from_environment(); });
+        if (unit_tests::in_use()) unit_tests::adjust(*read);
         // A launcher has already said so.
         if (!read->has(option::session)) {
             for (const std::string& message : Settings::unknown_variables()) say_warning(message);

@@ -1,6 +1,7 @@
 #include "icd/platforms.hpp"
 
 #include <algorithm>
+#include <forward_list>
 
 #include "core/drivers/vendor_icd.hpp"
 #include "core/model/registry.hpp"
@@ -14,6 +15,7 @@ namespace clshim::icd {
 namespace {
 
 std::atomic<bool> platforms_made = false;
+constinit std::atomic<const std::vector<Platform*>*> replacement = nullptr;
 
 Platform* new_platform(Route route, Word real) {
     const Ref<Platform> platform = make_object<Platform>(route, nullptr);
@@ -40,6 +42,21 @@ Platform* new_profile_platform(const profile::Answers& answers, const behind::Dr
     return platform;
 }
 
+// Profiles whose platforms have the same name share one.
+void add_device(std::vector<Platform*>& platforms, const profile::Profile& profile,
+                const behind::Driver* driver) {
+    auto same =
+        std::ranges::find(platforms, profile.platform.at(CL_PLATFORM_NAME),
+                          [](Platform* each) { return each->answers->at(CL_PLATFORM_NAME); });
+    if (same == platforms.end())
+        same = platforms.insert(same, new_profile_platform(profile.platform, driver));
+    const Ref<Device> device = make_object<Device>((*same)->route, *same);
+    device->info = std::make_unique<profile::DeviceInfo>(profile);
+    device->described = true;
+    publish_permanent(*device, driver != nullptr ? to_word(driver->device) : 0);
+    (*same)->devices.push_back(device.get());
+}
+
 std::vector<profile::Profile> chosen_profiles(std::vector<std::string> names) {
     if (settings().has(option::results)) return stubs::replay::devices();
     if (names.empty()) names.emplace_back(profile::default_profile);
@@ -49,7 +66,6 @@ std::vector<profile::Profile> chosen_profiles(std::vector<std::string> names) {
     return profiles;
 }
 
-// Profiles whose platforms have the same name share one.
 std::vector<Platform*> profile_platforms(std::vector<std::string> names) {
     std::vector<profile::Profile> profiles = chosen_profiles(std::move(names));
     const behind::Driver* driver = settings().has(option::driver) ? &behind::driver() : nullptr;
@@ -57,18 +73,8 @@ std::vector<Platform*> profile_platforms(std::vector<std::string> names) {
 
     std::vector<Platform*> platforms;
     // Devices refer to their profiles for as long as the process lives.
-    for (const profile::Profile& profile : *new std::vector(std::move(profiles))) {
-        auto same =
-            std::ranges::find(platforms, profile.platform.at(CL_PLATFORM_NAME),
-                              [](Platform* each) { return each->answers->at(CL_PLATFORM_NAME); });
-        if (same == platforms.end())
-            same = platforms.insert(same, new_profile_platform(profile.platform, driver));
-        const Ref<Device> device = make_object<Device>((*same)->route, *same);
-        device->info = std::make_unique<profile::DeviceInfo>(profile);
-        device->described = true;
-        publish_permanent(*device, driver != nullptr ? to_word(driver->device) : 0);
-        (*same)->devices.push_back(device.get());
-    }
+    static const auto* const lasting = new std::vector(std::move(profiles));
+    for (const profile::Profile& profile : *lasting) add_device(platforms, profile, driver);
     return platforms;
 }
 
@@ -104,7 +110,16 @@ const std::vector<Platform*>& own_platforms() {
         platforms_made = true;
         return made;
     }();
-    return *platforms;
+    const auto* replaced = replacement.load();
+    return replaced != nullptr ? *replaced : *platforms;
+}
+
+void replace_platforms(std::span<const profile::Profile* const> profiles) {
+    // Another thread may still be reading an earlier list.
+    static auto* const lists = new std::forward_list<std::vector<Platform*>>;
+    std::vector<Platform*>& platforms = lists->emplace_front();
+    for (const profile::Profile* profile : profiles) add_device(platforms, *profile, nullptr);
+    replacement = &platforms;
 }
 
 bool has_own_platforms() { return platforms_made; }

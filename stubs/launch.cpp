@@ -143,7 +143,7 @@ std::span<std::byte> Launch::Value::memory() const {
     return mem() != nullptr ? writable_bytes(*mem()) : std::span<std::byte>();
 }
 
-void set_launch_handler(LaunchHandler handler) { launch_handler = handler; }
+LaunchHandler set_launch_handler(LaunchHandler handler) { return launch_handler.exchange(handler); }
 
 void add_launch_handlers(Handlers& handlers) {
     handlers.add<enqueue_range, enqueue_task, enqueue_native>();

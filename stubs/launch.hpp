@@ -32,7 +32,7 @@ struct Launch {
 // not throw. An error becomes the status of the launch's event.
 using LaunchHandler = cl_int (*)(const Launch& launch);
 
-// Null for none, which is the default.
-void set_launch_handler(LaunchHandler handler);
+// Null for none, which is the default. Returns the one before.
+LaunchHandler set_launch_handler(LaunchHandler handler);
 
 } // namespace clshim::stubs

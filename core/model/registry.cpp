@@ -86,6 +86,11 @@ void publish_permanent(Object& object, Word real) {
     publish(object, real);
 }
 
+void restart_names() {
+    const ModelLock lock;
+    objects_named = {};
+}
+
 void retain(Object& object) {
     if (object.permanent || object.destroyed) return;
     if (object.references++ == 0) ++object.holders;

@@ -38,6 +38,9 @@ void publish(Object& object, Word real);
 // The same for an object that the program did not create and need not release.
 void publish_permanent(Object& object, Word real);
 
+// New objects are numbered from 1 again, and may then share a name with an older one.
+void restart_names();
+
 // The program's references. Releasing more than it has changes nothing.
 void retain(Object& object);
 void release(Object& object, Origin origin);

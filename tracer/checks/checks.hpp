@@ -9,4 +9,7 @@ namespace clshim::checks {
 
 void install(Pipeline& pipeline, const Settings& settings);
 
+// Calls that have failed so far are no longer blamed for NULL handles.
+void forget_failures();
+
 } // namespace clshim::checks

@@ -6,6 +6,7 @@
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
 #include "core/support/memory_probe.hpp"
+#include "tracer/checks/checks.hpp"
 #include "tracer/checks/devices.hpp"
 #include "tracer/checks/family.hpp"
 #include "tracer/checks/memory.hpp"
@@ -328,6 +329,11 @@ bool check_room(Verdict& verdict, std::string_view name, std::size_t room, std::
            verdict.refuse(list_too_short, "{} is {}, and the array needs room for at least {}",
                           "ask for the number first, with a NULL array, and stop if it is 0", name,
                           room, needed);
+}
+
+void forget_failures() {
+    const ModelLock lock;
+    last_failures = {};
 }
 
 void remember_failure(const Invocation& call) {

@@ -42,7 +42,8 @@ struct Survivor {
 };
 
 struct Bookkeeping {
-    std::array<Word, label_texts.size()> disowned_up_to{};
+    // Addresses are used again, and each unit test starts the names again.
+    std::set<std::pair<const Object*, Word>> disowned;
     std::set<Word> disowned_svm;
     // The model forgets a context's allocations with the context.
     std::map<Word, Survivor> orphaned_svm;
@@ -116,8 +117,7 @@ std::vector<Survivor> all_survivors() {
     for_each_object([&](Object& object) {
         if (object.permanent || object.references == 0 || !object.created) return;
         if (object.kind == api::Kind::context) add_svm(static_cast<Context&>(object), {}, svm);
-        const auto label = static_cast<std::size_t>(object.name.label());
-        if (object.name.number() > bookkeeping().disowned_up_to[label])
+        if (!bookkeeping().disowned.contains({&object, object.name.code}))
             survivors.push_back(survivor_of(object));
     });
     std::ranges::sort(survivors, {}, [](const Survivor& each) {
@@ -239,10 +239,10 @@ std::vector<Leak> find_leaks() {
 void disown_live_objects() {
     const ModelLock lock;
     Bookkeeping& kept = bookkeeping();
+    kept.disowned.clear();
     kept.orphaned_svm.clear();
     for_each_object([&](Object& object) {
-        Word& last = kept.disowned_up_to[static_cast<std::size_t>(object.name.label())];
-        last = std::max(last, object.name.number());
+        if (!object.permanent) kept.disowned.emplace(&object, object.name.code);
         if (object.kind != api::Kind::context) return;
         for (const auto& each : static_cast<Context&>(object).svm)
             kept.disowned_svm.insert(each.first);

@@ -14,4 +14,7 @@ void install(Pipeline& pipeline, const Settings& settings);
 using ResultsSupplied = bool (*)(const Kernel& kernel);
 void set_results_supplied(ResultsSupplied supplied);
 
+// That note is given once in a process, or once after this.
+void renew_stubbed_note();
+
 } // namespace clshim::hazards

@@ -123,6 +123,8 @@ void follow_copy(const Access& source, const Access& target) {
 
 } // namespace
 
+void renew_stubbed_note() { stubbed_note_given = false; }
+
 void set_results_supplied(ResultsSupplied supplied) { results_supplied = supplied; }
 
 void follow_contents(const Command& command) {

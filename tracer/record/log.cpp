@@ -32,7 +32,15 @@ private:
     fmt::basic_memory_buffer<Byte, 4 * slack> buffer_;
 };
 
-void log_call(Invocation& call) {
+void log_call(const format::Call& recorded) {
+    format::Line line;
+    print_text(line, recorded);
+    log_output->write((line << '\n').view());
+}
+
+} // namespace
+
+void proceed_and_decode(Invocation& call, void (*use)(const format::Call&)) {
     // The inputs now: the call may free what they point to.
     LocalSpace space;
     Byte* end = put_inputs(space, space.start(), call);
@@ -46,12 +54,8 @@ void log_call(Invocation& call) {
     format::Cursor in(space.start(), end);
     read_inputs(in, recorded);
     read_outputs(in, recorded);
-    format::Line line;
-    print_text(line, recorded);
-    log_output->write((line << '\n').view());
+    use(recorded);
 }
-
-} // namespace
 
 bool install_log(Pipeline& pipeline, const Settings& settings) {
     const std::string unless_chosen = settings.has(option::output) ? "off" : "-";
@@ -60,7 +64,8 @@ bool install_log(Pipeline& pipeline, const Settings& settings) {
     if (path == "off" || launcher_writes_log(settings)) return false;
     log_output = new TextOutput(path);
     const format::CallPatterns patterns(settings.values(option::calls));
-    pipeline.add_where([&](const api::Signature& each) { return patterns.choose(each.name); }, log_call);
+    pipeline.add_where([&](const api::Signature& each) { return patterns.choose(each.name); },
+                       [](Invocation& call) { proceed_and_decode(call, log_call); });
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "core/pipeline/pipeline.hpp"
 #include "core/settings/settings.hpp"
 #include "core/support/output.hpp"
+#include "tracer/format/call.hpp"
 #include "tracer/format/layout.hpp"
 
 namespace clshim::record {
@@ -11,6 +12,9 @@ namespace clshim::record {
 // Each returns whether the settings ask for it, and throws Error if its output cannot be written.
 bool install_trace(Pipeline& pipeline, const Settings& settings);
 bool install_log(Pipeline& pipeline, const Settings& settings);
+
+// For a stage: lets the call go on, and then shows it to `use` as a trace would hold it.
+void proceed_and_decode(Invocation& call, void (*use)(const format::Call&));
 
 // Adds a note at this thread's place in the trace, if there is one. Inside a call, it belongs to
 // that call.

@@ -1,0 +1,51 @@
+# clshim_mock_tests([TESTS name...] [MATCHING regex] [DEVICES profile...] [DRIVER name]
+#                   [RESULTS directory] [STRICT] [OPTIONS option...])
+#
+# Runs existing CTest tests of this directory and those below it under `clshim mock`.
+function(clshim_mock_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 given STRICT "MATCHING;DRIVER;RESULTS" "TESTS;DEVICES;OPTIONS")
+    if(given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
+        message(FATAL_ERROR "clshim_mock_tests: an unknown keyword, or one without a value: "
+                            "${given_UNPARSED_ARGUMENTS} ${given_KEYWORDS_MISSING_VALUES}")
+    endif()
+    foreach(test IN LISTS given_TESTS)
+        if(NOT TEST "${test}")
+            message(FATAL_ERROR "clshim_mock_tests: there is no test '${test}' in this directory. "
+                                "For tests that are added later or discovered, use MATCHING.")
+        endif()
+    endforeach()
+    if(NOT DEFINED given_TESTS AND NOT DEFINED given_MATCHING)
+        set(given_MATCHING .)
+    endif()
+
+    set(launcher "$<TARGET_FILE:clshim::cli>" mock ${given_OPTIONS})
+    foreach(device IN LISTS given_DEVICES)
+        string(REGEX REPLACE "#[^/]*$" "" file "${device}")
+        if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+            set(device "${CMAKE_CURRENT_SOURCE_DIR}/${device}")
+        endif()
+        list(APPEND launcher --device "${device}")
+    endforeach()
+    if(DEFINED given_DRIVER)
+        list(APPEND launcher --driver "${given_DRIVER}")
+    endif()
+    if(DEFINED given_RESULTS)
+        get_filename_component(results "${given_RESULTS}" ABSOLUTE)
+        list(APPEND launcher --results "${results}")
+    endif()
+    if(given_STRICT)
+        list(APPEND launcher --strict)
+    endif()
+
+    get_property(count GLOBAL PROPERTY clshim_selections)
+    math(EXPR count "0${count} + 1")
+    set_property(GLOBAL PROPERTY clshim_selections ${count})
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/clshim_mock_tests_${count}.cmake")
+    file(GENERATE OUTPUT "${script}" CONTENT "\
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/clshimConfigCTest.cmake]==])
+_clshim_select(${count} [==[${given_TESTS}]==] [==[${given_MATCHING}]==] [==[${launcher}]==])
+")
+    # Before the scripts that add discovered tests.
+    get_directory_property(others TEST_INCLUDE_FILES)
+    set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${script}" ${others})
+endfunction()
