@@ -76,6 +76,9 @@ def launches(runner: Runner, cliloader: Path | None) -> Iterator[Row]:
     yield _row("Tiny launch, traced and checked", mean(times["checked"]), "bare", bare, "ns")
     yield _row("Added to it by --timing", mean(times["timing"]) - bare, "Intercept, device timing",
                mean(times["peer"]) - bare if cliloader else None, "ns")
+    own = runner.compare({"bare": Tool()}, "^self_timed_launch")["bare"]
+    yield _row("The same", mean(times["timing"]) - bare, "the driver's own profiling",
+               mean(own) - bare, "ns")
 
 
 def mock(runner: Runner, _: Path | None) -> Iterator[Row]:

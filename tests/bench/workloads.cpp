@@ -69,6 +69,26 @@ void tiny_launch(benchmark::State& state) {
 }
 BENCHMARK(tiny_launch)->Iterations(50'000);
 
+// The least that any tool has to add to tiny_launch in order to time it.
+void self_timed_launch(benchmark::State& state) {
+    Job job;
+    job.on = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, nullptr);
+    std::vector<cl_event> events;
+    for ([[maybe_unused]] auto pass : state) {
+        job.launch(0, nullptr, &events.emplace_back());
+        if (events.size() < 1000) continue;
+        OK(clFinish(job.on));
+        for (cl_event event : events) {
+            ask<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+            ask<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+            OK(clReleaseEvent(event));
+        }
+        events.clear();
+    }
+    OK(clReleaseCommandQueue(job.on));
+}
+BENCHMARK(self_timed_launch)->Iterations(50'000);
+
 void write_launch_read(benchmark::State& state) {
     const Job job;
     std::vector<char> host(1024);

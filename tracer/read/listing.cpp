@@ -4,7 +4,6 @@
 
 #include "core/support/text.hpp"
 #include "tracer/format/print.hpp"
-#include "tracer/read/finding.hpp"
 
 namespace clshim::read {
 namespace {
@@ -22,20 +21,6 @@ void add_json_origin(Line& line, const Item& item, Word tid) {
     (line << R"(,"tid":)").number(tid);
 }
 
-void add_json_remarks(Line& line, const Item& item, bool stable) {
-    bool any = false;
-    for (const Remark& remark : item.remarks) {
-        const auto found =
-            remark.kind == NoteKind::finding ? parse_finding(remark.text) : std::nullopt;
-        if (!found) continue;
-        line << (std::exchange(any, true) ? "," : R"(,"findings":[)");
-        stable ? (line << R"({"rule":)").json(found->rule) << '}' : line << found->json;
-    }
-    if (any) line << ']';
-    const auto injected = std::ranges::find(item.remarks, NoteKind::injected, &Remark::kind);
-    if (injected != item.remarks.end()) (line << R"(,"injected":)").json(injected->text);
-}
-
 } // namespace
 
 Listing::Listing(const Run& run, const Choices& choices, Layout layout)
@@ -51,13 +36,20 @@ void Listing::add(Line& line, const Item& item) {
         if (!filter_.takes_command(item, *command)) return;
         layout_.style.json ? add_json_command(line, item, *command)
                            : add_command(line, item, *command);
-    } else if (item.is_note(NoteKind::finding) && layout_.findings && !layout_.style.json) {
-        // A finding is noted again with its final count.
-        const auto finding = parse_finding(item.note);
-        if (finding && findings_shown_.emplace(item.process, finding->key()).second &&
-            !item.in_call && filter_.takes_finding(item))
-            add_remark(line, item.note_kind, item.note);
+    } else if (item.is_note(NoteKind::finding)) {
+        const auto finding = new_finding(item, item.note);
+        if (!finding) return;
+        findings_seen_.emplace(item.process, finding->key());
+        if (!item.in_call && !layout_.style.json && filter_.takes_finding(item))
+            add_finding(line, *finding);
     }
+}
+
+// A finding is noted again as its count grows.
+std::optional<Finding> Listing::new_finding(const Item& item, std::string_view note) const {
+    auto finding = layout_.findings ? parse_finding(note) : std::nullopt;
+    if (finding && findings_seen_.contains({item.process, finding->key()})) return std::nullopt;
+    return finding;
 }
 
 void Listing::begin_line(Line& line, const Item& item, Word tid, std::uint64_t time_ns) const {
@@ -83,24 +75,25 @@ void Listing::add_call(Line& line, const Item& item) const {
     print_text(line, item.call, layout_.style,
                item.doubtful ? " has no recorded end" : " never returned");
     line << '\n';
-    for (const Remark& remark : item.remarks) add_remark(line, remark.kind, remark.text);
+    for (const Remark& remark : item.remarks) {
+        if (remark.kind == NoteKind::injected) {
+            line << "  " << layout_.style.paint(format::yellow)
+                 << "injected:" << layout_.style.paint(format::plain_text) << ' '
+                 << printable(remark.text) << '\n';
+        } else if (const auto finding = new_finding(item, remark.text)) {
+            add_finding(line, *finding);
+        }
+    }
 }
 
-void Listing::add_remark(Line& line, NoteKind kind, std::string_view text) const {
+void Listing::add_finding(Line& line, const Finding& finding) const {
     const format::Style& style = layout_.style;
-    if (kind == NoteKind::injected) {
-        line << "  " << style.paint(format::yellow)
-             << "injected:" << style.paint(format::plain_text) << ' ' << printable(text) << '\n';
-        return;
-    }
-    const auto finding = layout_.findings ? parse_finding(text) : std::nullopt;
-    if (!finding) return;
-    line << "  " << style.paint(finding->severity == "error" ? format::red : format::yellow)
-         << printable(finding->severity) << ':' << style.paint(format::plain_text) << ' ';
+    line << "  " << style.paint(finding.severity == "error" ? format::red : format::yellow)
+         << printable(finding.severity) << ':' << style.paint(format::plain_text) << ' ';
     // Messages hold addresses, and places hold paths.
-    if (!style.stable) line << printable(finding->message) << ' ';
-    line << '[' << printable(finding->rule) << ']';
-    if (!style.stable && !finding->place.empty()) line << " at " << printable(finding->place);
+    if (!style.stable) line << printable(finding.message) << ' ';
+    line << '[' << printable(finding.rule) << ']';
+    if (!style.stable && !finding.place.empty()) line << " at " << printable(finding.place);
     line << '\n';
 }
 
@@ -120,8 +113,23 @@ void Listing::add_json_call(Line& line, const Item& item) const {
         item.call.returned ? line.number(item.call.duration_ns) : line << "null";
     }
     if (item.doubtful) line << R"(,"damaged":true)";
-    if (!item.remarks.empty()) add_json_remarks(line, item, layout_.style.stable);
+    if (!item.remarks.empty()) add_json_remarks(line, item);
     line << "}\n";
+}
+
+void Listing::add_json_remarks(Line& line, const Item& item) const {
+    bool any = false;
+    for (const Remark& remark : item.remarks) {
+        const auto found =
+            remark.kind == NoteKind::finding ? new_finding(item, remark.text) : std::nullopt;
+        if (!found) continue;
+        line << (std::exchange(any, true) ? "," : R"(,"findings":[)");
+        layout_.style.stable ? (line << R"({"rule":)").json(found->rule) << '}'
+                             : line << found->json;
+    }
+    if (any) line << ']';
+    const auto injected = std::ranges::find(item.remarks, NoteKind::injected, &Remark::kind);
+    if (injected != item.remarks.end()) (line << R"(,"injected":)").json(injected->text);
 }
 
 void Listing::add_json_command(Line& line, const Item& item,

@@ -5,14 +5,15 @@
 
 #include "tracer/format/values.hpp"
 #include "tracer/read/filter.hpp"
+#include "tracer/read/finding.hpp"
 #include "tracer/read/run.hpp"
 
 namespace clshim::read {
 
 struct Layout {
     format::Style style;
-    bool times = false;   // Text begins with the time since the run began.
-    bool origins = true;  // And with the process and thread, if there are several.
+    bool times = false;  // Text begins with the time since the run began.
+    bool origins = true; // And with the process and thread, if there are several.
     bool calls = true;
     bool commands = true; // As the device ran them.
     bool findings = true;
@@ -30,8 +31,11 @@ public:
 private:
     void begin_line(format::Line& line, const Item& item, Word tid, std::uint64_t time_ns) const;
     void add_call(format::Line& line, const Item& item) const;
-    void add_command(format::Line& line, const Item& item, const format::CommandNote& command) const;
-    void add_remark(format::Line& line, format::NoteKind kind, std::string_view text) const;
+    void add_command(format::Line& line, const Item& item,
+                     const format::CommandNote& command) const;
+    std::optional<Finding> new_finding(const Item& item, std::string_view note) const;
+    void add_finding(format::Line& line, const Finding& finding) const;
+    void add_json_remarks(format::Line& line, const Item& item) const;
     void add_json_call(format::Line& line, const Item& item) const;
     void add_json_command(format::Line& line, const Item& item,
                           const format::CommandNote& command) const;
@@ -40,7 +44,7 @@ private:
     Layout layout_;
     Names names_;
     Filter filter_;
-    std::set<std::pair<std::size_t, std::string>> findings_shown_;
+    std::set<std::pair<std::size_t, std::string>> findings_seen_;
 };
 
 using Sink = std::function<void(std::string_view)>;

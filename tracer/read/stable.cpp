@@ -28,8 +28,8 @@ void visit_thread(ThreadReader thread, Visit visit) {
         Part part = item.time_ns < callback_end_ns ? Part::in_callback : Part::own;
         if (item.is == Item::Is::call && call.signature->role == api::Role::callback) {
             part = Part::callback_start;
-            callback_end_ns = std::max(callback_end_ns,
-                                       call.returned ? item.time_ns + call.duration_ns : UINT64_MAX);
+            callback_end_ns = std::max(
+                callback_end_ns, call.returned ? item.time_ns + call.duration_ns : UINT64_MAX);
         }
         if (item.is == Item::Is::call && part == Part::own) {
             if (!is_poll(call)) {
@@ -91,6 +91,8 @@ public:
         counts_ = {};
         const bool races = process.threads.size() > 1 || process.has_callbacks;
         listing_.layout().style.rename = races ? &by_appearance_ : nullptr;
+        // A finding is noted with the first call that earns it, whichever thread that is on.
+        listing_.layout().findings = !races;
         learn_names(process);
         for (std::size_t i = 0; i < process.threads.size(); ++i) {
             heading(process.threads.size() > 1 ? fmt::format("{}thread {}", label, i + 1) : label);
@@ -172,10 +174,10 @@ void list_stably(Run& run, const Choices& choices, Layout layout, const Sink& si
     std::ranges::stable_sort(processes, {}, &StableProcess::order);
     for (std::size_t i = 0; i < processes.size(); ++i) {
         const bool ranked = !run.files()[processes[i].index].process().rank.empty();
-        lister.list_process(processes[i],
-                            ranked                 ? fmt::format("rank {}, ", processes[i].order[0])
-                            : processes.size() > 1 ? fmt::format("process {}, ", i + 1)
-                                                   : "");
+        lister.list_process(processes[i], ranked ? fmt::format("rank {}, ", processes[i].order[0])
+                                          : processes.size() > 1
+                                              ? fmt::format("process {}, ", i + 1)
+                                              : "");
     }
 }
 

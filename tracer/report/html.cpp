@@ -85,7 +85,8 @@ std::string finding_html(const read::Finding& finding) {
                                    escaped(finding.message), escaped(finding.rule));
     if (finding.count > 1) html += fmt::format(" &times;{}", cell_text(finding.count, Unit::count));
     if (!finding.fix.empty()) html += "<p>Fix: " + escaped(finding.fix);
-    if (!finding.place.empty()) html += "<p class=soft><code>at " + escaped(finding.place) + "</code>";
+    if (!finding.place.empty())
+        html += "<p class=soft><code>at " + escaped(finding.place) + "</code>";
     for (const std::string& other : finding.related)
         html += "<p class=soft><code>see " + escaped(other) + "</code>";
     return html + "</article>\n";
@@ -96,9 +97,10 @@ std::string findings_html(const Report& report) {
     for (std::size_t i = 0; i < std::min(report.findings.size(), most_html_rows); ++i)
         html += finding_html(report.findings[i]);
     if (report.findings.size() > most_html_rows) html += "<p class=soft>--format json lists more.";
-    if (report.findings.empty()) html += "<p class=soft>None.";
+    if (report.findings.empty()) html += "<p class=soft>The trace holds none.";
     for (std::size_t i = 0; i < std::min(report.missing.size(), most_html_rows); ++i)
-        html += "<article class=warning><b>missing</b> " + escaped(report.missing[i]) + "</article>";
+        html +=
+            "<article class=warning><b>missing</b> " + escaped(report.missing[i]) + "</article>";
     return html + "</section>\n";
 }
 
@@ -114,17 +116,19 @@ double round_up(double value) {
 std::string axes_svg(const Report& report, Unit unit, double top) {
     std::string svg;
     for (const double part : {0.0, 0.5, 1.0}) {
-        svg += fmt::format("<line x1={0} x2={1} y1={2} y2={2} /><text x={3} y={4} text-anchor=end>{5}</text>",
-                           plot_left, plot_left + plot_width, plot_top + plot_height * (1 - part),
-                           plot_left - 8, plot_top + plot_height * (1 - part) + 4,
-                           cell_text(static_cast<std::uint64_t>(std::min(top * part, 1e19)), unit));
+        svg += fmt::format(
+            "<line x1={0} x2={1} y1={2} y2={2} /><text x={3} y={4} text-anchor=end>{5}</text>",
+            plot_left, plot_left + plot_width, plot_top + plot_height * (1 - part), plot_left - 8,
+            plot_top + plot_height * (1 - part) + 4,
+            cell_text(static_cast<std::uint64_t>(std::min(top * part, 1e19)), unit));
     }
     const auto duration = static_cast<double>(report.duration_ns + 1);
     const auto tick = static_cast<std::uint64_t>(round_up(duration / 10));
     for (std::uint64_t i = 0; i <= report.duration_ns / tick; ++i) {
-        svg += fmt::format("<line x1={0:.1f} x2={0:.1f} y1={1} y2={2} /><text x={0:.1f} y={3} text-anchor=middle>{4}</text>",
-                           plot_left + plot_width * static_cast<double>(i * tick) / duration, plot_top,
-                           plot_top + plot_height + 4, plot_top + plot_height + 16,
+        svg += fmt::format("<line x1={0:.1f} x2={0:.1f} y1={1} y2={2} /><text x={0:.1f} y={3} "
+                           "text-anchor=middle>{4}</text>",
+                           plot_left + plot_width * static_cast<double>(i * tick) / duration,
+                           plot_top, plot_top + plot_height + 4, plot_top + plot_height + 16,
                            i == 0 ? "0" : cell_text(i * tick, Unit::nanoseconds));
     }
     return svg;
@@ -138,7 +142,8 @@ std::string area_svg(const Report& report, const std::vector<double>& values, do
         if (i == 0 || values[i] != values[i - 1])
             path += fmt::format("V{:.1f}", plot_top + plot_height * (1 - values[i] / top));
         if (i + 1 == values.size() || values[i + 1] != values[i])
-            path += fmt::format("H{:.1f}", plot_left + std::min(step * static_cast<double>(i + 1), plot_width));
+            path += fmt::format(
+                "H{:.1f}", plot_left + std::min(step * static_cast<double>(i + 1), plot_width));
     }
     return path + fmt::format("V{}Z", plot_top + plot_height);
 }
@@ -149,8 +154,10 @@ std::string plot_html(const Report& report, Plot plot) {
         std::ranges::transform(values, plot.series[i - 1].values, values.begin(), std::plus());
     }
     const double highest = std::ranges::max(plot.series.back().values);
-    const double top = plot.unit == Unit::bytes ? std::exp2(std::ceil(std::log2(std::max(highest, 2.0))))
-                                                : round_up(std::max(highest - 0.5, 100.0));
+    // The axis ends at a multiple of 50%, or of a quarter of a power of two.
+    const double unit =
+        plot.unit == Unit::bytes ? std::exp2(std::floor(std::log2(highest + 8)) - 2) : 50;
+    const double top = unit * std::max(std::ceil(highest / unit - 1e-6), 2.0);
     std::string legend;
     std::string areas;
     for (std::size_t i = 0; i < plot.series.size(); ++i) {
@@ -159,7 +166,8 @@ std::string plot_html(const Report& report, Plot plot) {
         areas.insert(0, fmt::format("<path class=s{} d='{}' />", i,
                                     area_svg(report, plot.series[i].values, top)));
     }
-    return fmt::format("<h2>{0}{1}</h2><svg viewBox='0 0 1116 98' role=img aria-label='{0} over time'>{2}{3}</svg>\n",
+    return fmt::format("<h2>{0}{1}</h2><svg viewBox='0 0 1116 98' role=img aria-label='{0} over "
+                       "time'>{2}{3}</svg>\n",
                        plot.title, legend, axes_svg(report, plot.unit, top), areas);
 }
 

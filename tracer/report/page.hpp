@@ -35,6 +35,7 @@ td { border-top: 1px solid var(--rule);
   background: linear-gradient(to left, var(--bar) var(--part, 0%), transparent 0); }
 .text, .prose { text-align: left; }
 td.text { white-space: normal; overflow-wrap: break-word; max-width: 34em; }
+td:first-child { white-space: nowrap; }
 td.prose { white-space: normal; min-width: 22em; }
 th button { all: unset; cursor: pointer; font-weight: 600; }
 th button:focus-visible { outline: 2px solid var(--s0); }

@@ -69,7 +69,8 @@ Table failures_table(const Analysis& sums) {
 }
 
 Table injected_table(const Analysis& sums) {
-    Table table{"injected", "Injected faults", {{"fault", "fault", text}, {"count", "count", count}}};
+    Table table{
+        "injected", "Injected faults", {{"fault", "fault", text}, {"count", "count", count}}};
     for (const auto& [fault, times] : sums.injected) table.rows.push_back({fault, times});
     return table;
 }
@@ -96,7 +97,7 @@ Table waste_table(const Analysis& sums) {
     for (const auto& [key, tally] : sums.lifetimes.remade()) {
         if (tally.count + 1 < least_habit) continue;
         add(fmt::format("{} remade", key.second), tally, key.first,
-            fmt::format("This {} made a {} just like one that it had made before and that was "
+            fmt::format("This {} made a {} just like one that it had made before, which was "
                         "released. Create it once, outside the loop.",
                         sums.sites.function(key.first), key.second));
     }
@@ -117,17 +118,20 @@ Table calls_table(const Analysis& sums) {
     add_duration_columns(table);
     for (const Analysis::Calls& calls : sums.calls) {
         if (calls.name.empty()) continue;
-        add_row(table,
-                {std::string(calls.name), calls.durations.count() + calls.unfinished, calls.failures},
-                calls.durations);
+        add_row(
+            table,
+            {std::string(calls.name), calls.durations.count() + calls.unfinished, calls.failures},
+            calls.durations);
     }
     table.sort_by("total_ns");
     return table;
 }
 
 Table kernels_table(const Analysis& sums) {
-    Table table{"kernels", "Kernels", {{"kernel", "kernel", text}, {"launches", "launches", count}}};
-    table.remark = sums.timed ? "Times are the device's." : "Record with --timing for device times.";
+    Table table{
+        "kernels", "Kernels", {{"kernel", "kernel", text}, {"launches", "launches", count}}};
+    table.remark =
+        sums.timed ? "Times are the device's." : "Record with --timing for device times.";
     add_duration_columns(table);
     for (const auto& [name, launches] : std::map(sums.kernels.begin(), sums.kernels.end()))
         add_row(table, {std::string(name), std::max(launches.count, launches.device.count())},
@@ -191,7 +195,8 @@ Table leaks_table(const Analysis& sums, bool whole) {
     if (!whole) return table;
     for (const auto& [key, tally] : sums.lifetimes.leaks()) {
         table.rows.push_back({std::string(key.second), tally.count, unless_zero(tally.amount),
-                              std::string(sums.sites.function(key.first)), std::uint64_t{key.first}});
+                              std::string(sums.sites.function(key.first)),
+                              std::uint64_t{key.first}});
     }
     table.sort_by("count");
     table.sort_by("bytes");
@@ -235,16 +240,17 @@ Table totals_table(const Analysis& sums, bool whole) {
     }
     std::uint64_t failed = 0;
     for (const auto& [key, failures] : sums.failures) failed += failures.count;
-    return {"totals",
-            "Totals",
-            {{"duration_ns", "run time", nanoseconds},
-             {"calls", "calls", count},
-             {"failed", "failed", count},
-             {"calls_ns", "in calls", nanoseconds},
-             {"device_ns", "on the device", nanoseconds},
-             {"peak_bytes", "peak device memory", bytes}},
-            {{sums.end_ns, all.calls, failed, all.calls_ns, sums.timed ? Cell(all.device_ns) : Cell(),
-              whole ? Cell(sums.lifetimes.peak_bytes()) : Cell()}}};
+    return {
+        "totals",
+        "Totals",
+        {{"duration_ns", "run time", nanoseconds},
+         {"calls", "calls", count},
+         {"failed", "failed", count},
+         {"calls_ns", "in calls", nanoseconds},
+         {"device_ns", "on the device", nanoseconds},
+         {"peak_bytes", "peak memory", bytes}},
+        {{sums.end_ns, all.calls, failed, all.calls_ns, sums.timed ? Cell(all.device_ns) : Cell(),
+          whole ? Cell(sums.lifetimes.peak_bytes()) : Cell()}}};
 }
 
 std::vector<read::Finding> merged_findings(const Analysis& sums) {
@@ -268,13 +274,17 @@ std::vector<Plot> plots_of(const Analysis& sums, bool whole) {
     };
     std::vector<Plot> plots;
     if (sums.timed) {
-        plots.push_back({"Device activity", percent,
-                         {busy("kernels", History::kernels), busy("transfers", History::transfers)}});
+        plots.push_back(
+            {"Device activity",
+             percent,
+             {busy("kernels", History::kernels), busy("transfers", History::transfers)}});
     }
-    plots.push_back({"Host time in OpenCL", percent,
+    plots.push_back({"Host time in OpenCL",
+                     percent,
                      {busy("calls", History::in_calls), busy("builds", History::in_builds)}});
     if (whole)
-        plots.push_back({"Device memory", bytes, {{"held", sums.history.peak_memory(sums.end_ns)}}});
+        plots.push_back(
+            {"Device memory", bytes, {{"held", sums.history.peak_memory(sums.end_ns)}}});
     return plots;
 }
 
@@ -290,11 +300,13 @@ Report analyse(read::Run& run) {
     std::ranges::move(run.omissions(), std::back_inserter(report.missing));
     // A release that is missing would look like a leak.
     const bool whole = report.missing.empty();
-    if (!whole) report.missing.emplace_back("memory and leaks are left out, since calls are missing");
+    if (!whole)
+        report.missing.emplace_back("memory and leaks are left out, since calls are missing");
     report.totals = totals_table(*sums, whole);
-    report.tables = {failures_table(*sums),  injected_table(*sums),     waste_table(*sums),
-                     kernels_table(*sums),   transfers_table(*sums),    calls_table(*sums),
-                     builds_table(*sums),    leaks_table(*sums, whole), processes_table(*sums, run, whole)};
+    report.tables = {
+        failures_table(*sums), injected_table(*sums),     waste_table(*sums),
+        kernels_table(*sums),  transfers_table(*sums),    calls_table(*sums),
+        builds_table(*sums),   leaks_table(*sums, whole), processes_table(*sums, run, whole)};
     name_places(report.tables, sums->sites);
     report.duration_ns = sums->end_ns;
     report.step_ns = sums->history.step_ns();

@@ -34,7 +34,8 @@ std::string shortened(std::string text) {
 std::string indented_lines(std::string_view text, std::string_view indent) {
     std::string lines;
     const std::string safe = printable(text, true);
-    for (const std::string_view line : split(safe, "\n")) lines += fmt::format("{}{}\n", indent, line);
+    for (const std::string_view line : split(safe, "\n"))
+        lines += fmt::format("{}{}\n", indent, line);
     return lines;
 }
 
@@ -60,12 +61,14 @@ std::string table_text(const Table& table) {
     for (std::size_t row = 0; row <= shown; ++row)
         text += lines[row].substr(0, lines[row].find_last_not_of(' ') + 1) + '\n' + beneath[row];
     if (shown < table.rows.size())
-        text += fmt::format("  and {} more, which --format json lists\n", table.rows.size() - shown);
+        text +=
+            fmt::format("  and {} more, which --format json lists\n", table.rows.size() - shown);
     return text + indented_lines(table.remark, "  ");
 }
 
 std::string finding_text(const read::Finding& finding) {
-    std::string text = fmt::format("  {}: {} [{}]", finding.severity, finding.message, finding.rule);
+    std::string text =
+        fmt::format("  {}: {} [{}]", finding.severity, finding.message, finding.rule);
     if (finding.count > 1) text += fmt::format(" ({} times)", with_commas(finding.count));
     text = printable(text) + '\n';
     if (!finding.fix.empty()) text += indented_lines("fix: " + finding.fix, "    ");
@@ -102,13 +105,15 @@ void add_json_row(format::Line& line, const Table& table, const std::vector<Cell
 
 void Table::sort_by(std::string_view column) {
     const auto index = std::ranges::find(columns, column, &Column::key) - columns.begin();
-    std::ranges::stable_sort(rows, [index](const auto& a, const auto& b) { return a[index] > b[index]; });
+    std::ranges::stable_sort(rows,
+                             [index](const auto& a, const auto& b) { return a[index] > b[index]; });
 }
 
 std::vector<std::size_t> Table::filled_columns() const {
     std::vector<std::size_t> filled;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (std::ranges::any_of(rows, [i](const auto& row) { return row[i] != Cell() && row[i] != Cell(""); }))
+        if (std::ranges::any_of(
+                rows, [i](const auto& row) { return row[i] != Cell() && row[i] != Cell(""); }))
             filled.push_back(i);
     }
     return filled;
@@ -122,7 +127,8 @@ std::string cell_text(const Cell& cell, Unit unit) {
     switch (unit) {
     case Unit::nanoseconds: return std::string(format::Line().duration(*number).view());
     case Unit::bytes: return scaled(*number, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
-    case Unit::bytes_per_second: return scaled(*number, 1000, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"});
+    case Unit::bytes_per_second:
+        return scaled(*number, 1000, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s"});
     case Unit::percent: return with_commas(*number) + '%';
     default: return with_commas(*number);
     }
@@ -131,7 +137,7 @@ std::string cell_text(const Cell& cell, Unit unit) {
 std::string as_text(const Report& report) {
     std::string text = printable(report.command) + "\n\nFindings\n";
     for (const read::Finding& finding : report.findings) text += finding_text(finding);
-    if (report.findings.empty()) text += "  none\n";
+    if (report.findings.empty()) text += "  the trace holds none\n";
     if (!report.missing.empty()) text += "\nMissing from the trace\n";
     for (const std::string& what : report.missing) text += indented_lines(what, "  ");
     text += table_text(report.totals);
@@ -146,10 +152,12 @@ std::string as_json(const Report& report) {
     (line << "{\"command\":").json(report.command);
     add_json_list(line, "findings", report.findings,
                   [&](const read::Finding& finding) { line << finding.json_with_count(); });
-    add_json_list(line, "missing", report.missing, [&](const std::string& what) { line.json(what); });
+    add_json_list(line, "missing", report.missing,
+                  [&](const std::string& what) { line.json(what); });
     add_json_row(line << ",\n\"totals\":", report.totals, report.totals.rows[0]);
     for (const Table& table : report.tables)
-        add_json_list(line, table.key, table.rows, [&](const auto& row) { add_json_row(line, table, row); });
+        add_json_list(line, table.key, table.rows,
+                      [&](const auto& row) { add_json_row(line, table, row); });
     return std::string((line << "}\n").view());
 }
 
