@@ -67,6 +67,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
         findings::follow_call_sites(stages, failing);
     const bool logging = record::install_log(stages, chosen);
     const bool tracing = record::install_trace(stages, chosen);
+    record::seal_at_exit(stages);
     findings::install(stages, chosen);
     if (unit_tests::in_use()) unit_tests::watch_calls(stages);
     if (failing) faults::install(stages, chosen);

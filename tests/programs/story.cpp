@@ -147,7 +147,8 @@ void wasteful() {
     set_arguments(kernel, kept, 1);
     launch(kernel);
     read_back(kept);
-    REQUIRE(clCreateBuffer(context, 0, 0, nullptr, nullptr) == nullptr);
+    for (int tries = 0; tries < 3; ++tries)
+        REQUIRE(clCreateBuffer(context, 0, 0, nullptr, nullptr) == nullptr);
     OK(clReleaseKernel(kernel));
 }
 

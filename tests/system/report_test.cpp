@@ -38,11 +38,25 @@ TEST(Report, PointsToWasteFailuresAndLeaksByLine) {
     EXPECT_EQ(where(report["waste"], "kind", "buffer remade").at(0)["count"], 19);
     const Json finishes = where(report["waste"], "kind", "clFinish after each launch").at(0);
     EXPECT_EQ(finishes["count"], 20);
-    EXPECT_THAT(finishes["at"], HasSubstr("story"));
+    EXPECT_THAT(finishes["at"], HasSubstr("story.cpp"));
     EXPECT_EQ(report["failures"].at(0)["status"], "CL_INVALID_BUFFER_SIZE");
     ASSERT_EQ(report["leaks"].size(), 1U);
     EXPECT_EQ(report["leaks"][0]["bytes"], 1000);
     EXPECT_EQ(report["totals"]["peak_bytes"], 1000 + 4096);
+}
+
+TEST(Report, FindingsComeFirstAndAreShownWithTheirCall) {
+    const Story story({"wasteful"});
+    const Json finding = story.report()["findings"].at(0);
+    EXPECT_EQ(finding["call"], "clCreateBuffer");
+    EXPECT_EQ(finding["count"], 3);
+    EXPECT_EQ(occurrences(story.read("show").out, "error: clCreateBuffer"), 1U);
+    const std::string text = story.read("report").out;
+    EXPECT_LT(text.find(finding["rule"]), text.find("\nCalls\n"));
+    EXPECT_EQ(story.objects({"--failed"}).at(0)["findings"][0]["rule"], finding["rule"]);
+    EXPECT_THAT(story.show({"--failed"}).at(1), testing::StartsWith("  error: clCreateBuffer"));
+    EXPECT_THAT(story.read("export").out,
+                HasSubstr("error: " + finding["rule"].get<std::string>()));
 }
 
 TEST(Report, MemoryCountsImagesAndTheParentsOfSubBuffers) {

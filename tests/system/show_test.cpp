@@ -21,7 +21,7 @@ std::string show_command(const std::string& trace) {
 
 TEST(Show, FiltersByCallFailureAndKernel) {
     const Story story({"wasteful"});
-    EXPECT_THAT(names_of(story.objects({"--failed"})), ElementsAre("clCreateBuffer"));
+    EXPECT_EQ(names_of(story.objects({"--failed"})), Words(3, "clCreateBuffer"));
     EXPECT_THAT(names_of(story.objects({"--calls", "clEnqueue*", "--calls", "!*Kernel"})),
                 ElementsAre("clEnqueueReadBuffer"));
     const auto of_kernel = story.objects({"--kernel", "k"});

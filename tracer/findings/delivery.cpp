@@ -58,6 +58,11 @@ Entry Report::entry() const {
             .explanation = std::string(violation.rule->explanation)};
 }
 
+void note_in_trace(const Entry& entry) {
+    if (record::is_tracing() && !entry.suppressed)
+        record::note(format::NoteKind::finding, json_text(entry));
+}
+
 Delivery::Delivery(const Settings& settings) : suppressions_(settings) {
     if (settings.has(option::session)) session_ = session_ledger(settings.value(option::session));
     if (!settings.has(option::findings)) return;
@@ -104,7 +109,7 @@ void Delivery::store(Tally& tally, bool quiet) {
     use_or_drop(session_, [&] { tally.shared.push_back(&session_->add(session_->lock(), entry)); });
     if (entry.suppressed) return;
     use_or_drop(file_, [&] { tally.shared.push_back(&file_->add(entry)); });
-    if (record::is_tracing()) record::note(format::NoteKind::finding, json_text(entry));
+    note_in_trace(entry);
     constexpr std::array say{say_note, say_warning, say_error};
     if (!quiet) say[static_cast<std::size_t>(entry.severity)](entry.text());
 }
@@ -112,6 +117,7 @@ void Delivery::store(Tally& tally, bool quiet) {
 void Delivery::count_again(Tally& tally, std::size_t count) {
     tally.entry.count += count;
     for (Counter* counter : tally.shared) *counter += count;
+    if (std::has_single_bit(tally.entry.count)) note_in_trace(tally.entry);
     // With no launcher to write the last counts after a crash, keep them within a factor of two.
     if (!session_ && file_ && file_->is_short() && std::has_single_bit(tally.entry.count))
         refresh_file();

@@ -22,6 +22,9 @@ struct Report {
     Entry entry() const;
 };
 
+// Again at each doubling of its count, and at exit, so that a crash leaves about the right one.
+void note_in_trace(const Entry& entry);
+
 // For one thread at a time.
 class Delivery {
 public:

@@ -75,6 +75,9 @@ void finish_process() {
     report_leaks();
     const std::lock_guard lock(reporter->mutex);
     const std::vector<Entry> entries = reporter->delivery.entries();
+    for (const Entry& entry : entries) {
+        if (entry.count > 1) note_in_trace(entry);
+    }
     if (!reporter->alone || entries.empty()) return;
     reporter->delivery.refresh_file();
     print_summary(entries);

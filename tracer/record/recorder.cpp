@@ -83,7 +83,6 @@ bool install_trace(Pipeline& pipeline, const Settings& settings) {
     if (settings.has(option::output) || settings.has(option::timing)) note_facts(pipeline);
     if (settings.has(option::calls))
         note(format::NoteKind::limited, settings.variable_value(option::calls));
-    pipeline.at_exit(ThreadWriter::finish_current);
     return true;
 }
 
@@ -94,6 +93,8 @@ void note(format::NoteKind kind, std::string_view payload) {
     at = format::put_number(format::put_number(at, static_cast<Word>(kind)), payload.size());
     writer.commit(format::note_tag, std::ranges::copy(payload, at).out);
 }
+
+void seal_at_exit(Pipeline& pipeline) { pipeline.at_exit(ThreadWriter::finish_current); }
 
 bool is_tracing() { return writing; }
 

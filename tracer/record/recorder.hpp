@@ -12,6 +12,8 @@ namespace clshim::record {
 // Each returns whether the settings ask for it, and throws Error if its output cannot be written.
 bool install_trace(Pipeline& pipeline, const Settings& settings);
 bool install_log(Pipeline& pipeline, const Settings& settings);
+// Comes before anything whose own exit action writes notes.
+void seal_at_exit(Pipeline& pipeline);
 
 // For a stage: lets the call go on, and then shows it to `use` as a trace would hold it.
 void proceed_and_decode(Invocation& call, void (*use)(const format::Call&));

@@ -53,6 +53,7 @@ std::vector<std::string> Sites::places(const std::vector<Site>& sites) {
         if (is_unchanged_since(sites_[site].place.module, sites_[site].recorded_at_ns))
             wanted.push_back(&sites_[site].place);
     }
+    findings::locate(wanted);
     std::vector<std::string> texts;
     texts.reserve(sites.size());
     for (const Site site : sites) texts.push_back(sites_[site].place.text());
