@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/api/lists.hpp"
+#include "core/model/vendor.hpp"
 #include "core/pipeline/answer.hpp"
 
 namespace clshim::timing {
@@ -55,6 +56,20 @@ void set_queue_property(const api::SetCommandQueueProperty& args, Invocation& ca
     if ((args.properties & profiling) != 0) timeline->profiling_hidden = args.enable == CL_FALSE;
 }
 
+std::optional<std::string> programs_list(const Queue& queue) {
+    const std::vector<Word>& list = queue.properties;
+    if (list.size() != 1 || queue.route == Route::stub)
+        return std::string(reinterpret_cast<const char*>(list.data()), list.size() * sizeof(Word));
+    // Drivers differ on whether a list of only its terminator is one, so such a queue is asked.
+    const Platform& platform = *queue.platform;
+    cl_command_queue twin = call_driver<api::CreateCommandQueueWithProperties>(
+        platform, real_handle(*queue.context), real_handle(*queue.device), list.data(), nullptr);
+    if (twin == nullptr) return "";
+    auto answer = ask_driver<api::GetCommandQueueInfo>(platform, twin, CL_QUEUE_PROPERTIES_ARRAY);
+    call_driver<api::ReleaseCommandQueue>(platform, twin);
+    return answer;
+}
+
 // The program's buffer may be too short for the driver's list, so only a size is asked of it.
 void answer_with_programs_list(const api::GetCommandQueueInfo& args, Invocation& call) {
     std::size_t size = 0;
@@ -62,9 +77,7 @@ void answer_with_programs_list(const api::GetCommandQueueInfo& args, Invocation&
     Word* original = std::exchange(call.args, size_only.data());
     call.proceed();
     call.args = original;
-    const std::vector<Word>& list = args.command_queue->properties;
-    if (call.succeeded())
-        give_answer(call, {{reinterpret_cast<const char*>(list.data()), list.size() * sizeof(Word)}});
+    if (call.succeeded()) give_answer(call, programs_list(*args.command_queue));
 }
 
 template <class T, class Change>
@@ -100,7 +113,8 @@ void get_event_count(const api::GetEventInfo& args, Invocation& call) {
     const bool held =
         args.param_name == CL_EVENT_REFERENCE_COUNT && args.event && holds(args.event->real);
     call.proceed();
-    if (held) change_answer<cl_uint>(args.param_value, call, [](cl_uint count) { return count - 1; });
+    if (held)
+        change_answer<cl_uint>(args.param_value, call, [](cl_uint count) { return count - 1; });
 }
 
 } // namespace

@@ -13,8 +13,9 @@
 namespace clshim::timing {
 namespace {
 
-// A program that never waits must not pile up events.
-constexpr std::size_t collect_every = 64;
+// A program that never waits must not pile up events. But asking about commands while a queue is
+// busy can cost as much as launching them, so it is put off for long.
+constexpr std::size_t collect_every = 4096;
 
 // A command that has outlived the program's hold on its queue.
 struct Stray {
@@ -24,8 +25,7 @@ struct Stray {
 
 struct Outstanding {
     std::unordered_map<Timeline*, Ref<Queue>> timelines; // Those that may have commands.
-    std::unordered_map<Word, Stray> strays;
-    Word strays_made = 0;
+    std::unordered_map<Word, Stray> strays;              // By event.
     std::unordered_set<Word> shared_events;
     bool collects_at_exit = false;
 };
@@ -39,19 +39,30 @@ void forget_parents_commands() {
     outstanding = new Outstanding;
 }
 
-// Returns false, and changes nothing, if the command is still pending.
-bool settle(Command& command, QueueClock& clock) {
+// Returns false if the command is still pending.
+bool record_times(Command& command, QueueClock& clock) {
     DeviceTimes times{};
     const Command::State state = command.read(times);
-    if (state == Command::State::pending) return false;
+    if (state != Command::State::timed) return state == Command::State::failed;
     {
         const ModelLock lock;
-        if (state == Command::State::timed) clock.place(command, times, record::system_time_ns());
-        if (command.shared) outstanding->shared_events.erase(to_word(command.vendor_event));
+        clock.place(command, times, record::system_time_ns());
     }
-    if (state == Command::State::timed) write(command);
-    if (command.vendor_event != nullptr)
-        call_driver<api::ReleaseEvent>(*command.platform, command.vendor_event);
+    write(command);
+    return true;
+}
+
+void release_event(const Platform& platform, cl_event event, bool shared) {
+    if (shared) {
+        const ModelLock lock;
+        outstanding->shared_events.erase(to_word(event));
+    }
+    call_driver<api::ReleaseEvent>(platform, event);
+}
+
+bool settle(Command& command, QueueClock& clock) {
+    if (!record_times(command, clock)) return false;
+    if (!command.stub_event) release_event(*command.platform, command.vendor_event, command.shared);
     return true;
 }
 
@@ -89,9 +100,27 @@ void collect_stray(Word id) {
         const ModelLock lock;
         node = outstanding->strays.extract(id);
     }
-    if (!node || settle(node.mapped().command, node.mapped().clock)) return;
+    if (!node || record_times(node.mapped().command, node.mapped().clock)) return;
     const ModelLock lock;
     outstanding->strays.insert(std::move(node));
+}
+
+// A held event would keep its context alive, and a driver need not survive losing a context inside
+// its own callback. So the event is released now: it lasts until its callbacks have run.
+void let_stray(const Command& command, const QueueClock& clock) {
+    {
+        const ModelLock lock;
+        const Word key =
+            command.stub_event ? to_word(command.stub_event.get()) : to_word(command.vendor_event);
+        outstanding->strays.insert_or_assign(key, Stray{command, clock});
+    }
+    if (command.stub_event) return;
+    const api::event_notify_fn done = [](cl_event event, cl_int, void*) {
+        collect_stray(to_word(event));
+    };
+    call_driver<api::SetEventCallback>(*command.platform, command.vendor_event, CL_COMPLETE, done,
+                                       nullptr);
+    release_event(*command.platform, command.vendor_event, command.shared);
 }
 
 } // namespace
@@ -137,30 +166,23 @@ void collect_all() {
         for (const auto& [timeline, queue] : outstanding->timelines) {
             if (!timeline->commands.empty()) queues.push_back(queue);
         }
-        for (const auto& [id, stray] : outstanding->strays) strays.push_back(id);
+        for (const auto& [id, stray] : outstanding->strays) {
+            if (stray.command.stub_event) strays.push_back(id);
+        }
     }
     for (const Ref<Queue>& queue : queues) collect_by_order(*queue->attached<Timeline>());
     std::ranges::for_each(strays, collect_stray);
 }
 
+void collect_if_stray(const Event& event) {
+    const Queue* queue = event.queue();
+    if (event.route != Route::stub && queue != nullptr && queue->references == 0)
+        collect_stray(event.real);
+}
+
 void collect_when_done(Timeline& timeline) {
     for (Command& command : take_all(timeline)) {
-        if (settle(command, timeline.clock)) continue;
-        cl_event event = command.vendor_event;
-        const Platform* platform = command.platform;
-        Word id = 0;
-        {
-            const ModelLock lock;
-            id = ++outstanding->strays_made;
-            outstanding->strays.emplace(id, Stray{std::move(command), timeline.clock});
-        }
-        // A held event would keep its context from being destroyed.
-        if (event == nullptr) continue;
-        const api::event_notify_fn done = [](cl_event, cl_int, void* which) {
-            collect_stray(to_word(which));
-        };
-        call_driver<api::SetEventCallback>(*platform, event, CL_COMPLETE, done,
-                                           from_word<void*>(id));
+        if (!settle(command, timeline.clock)) let_stray(command, timeline.clock);
     }
     const ModelLock lock;
     outstanding->timelines.erase(&timeline);

@@ -33,6 +33,8 @@ void collect(Timeline& timeline);
 void collect_all();
 // For a queue that the program has released, and so will not wait for.
 void collect_when_done(Timeline& timeline);
+// For an event of such a queue that the program has waited for: its callback may come late.
+void collect_if_stray(const Event& event);
 
 // Whether one of the references to this event of the vendor's is clshim's.
 bool holds(Word vendor_event);

@@ -78,6 +78,7 @@ void collect_for(const Object* object) {
     if (timeline == nullptr) return;
     const Ref<Queue> queue = &timeline->queue;
     collect(*timeline);
+    if (object->kind == api::Kind::event) collect_if_stray(*static_cast<const Event*>(object));
 }
 
 void after_finish(const api::Finish& args, Invocation& /*call*/) {
