@@ -43,6 +43,11 @@ void loop() {
     OK(clReleaseKernel(kernel));
 }
 
+void mistake_and_loop() {
+    REQUIRE(clCreateBuffer(context, 0, 0, nullptr, nullptr) == nullptr);
+    loop();
+}
+
 // Prints how long each launch took, by the program's own profiling.
 void profiled() {
     cl_command_queue own =
@@ -231,6 +236,7 @@ int main(int argc, char** argv) {
     using namespace story;
     return run(argc, argv,
                {{"loop", loop},
+                {"mistake_and_loop", mistake_and_loop},
                 {"profiled", profiled},
                 {"inquisitive", inquisitive},
                 {"impatient", impatient},

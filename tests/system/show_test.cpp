@@ -168,7 +168,7 @@ TEST(Recording, CanBeLimitedByPattern) {
 }
 
 TEST(Recording, CanBeLimitedBySizeAndKeepsTheNewestCalls) {
-    const Story story({"loop", "30000"}, {"mock", "--max-size", "256K"});
+    const Story story({"mistake_and_loop", "30000"}, {"mock", "--max-size", "256K"});
     EXPECT_LE(std::filesystem::file_size(story.file()), 256U << 10);
     const Outcome shown = story.read("show", {"--calls", "clSetKernelArg"});
     EXPECT_EQ(shown.exit_code, 0);
@@ -178,7 +178,10 @@ TEST(Recording, CanBeLimitedBySizeAndKeepsTheNewestCalls) {
     int pass = 30000;
     for (auto line = calls.rbegin(); line < calls.rend() - 1; line += 2)
         ASSERT_THAT(*line, HasSubstr("arg_value=" + std::to_string(--pass) + ')'));
-    EXPECT_EQ(story.report()["kernels"][0]["kernel"], "k");
+    const Json report = story.report();
+    EXPECT_EQ(report["kernels"][0]["kernel"], "k");
+    EXPECT_EQ(report["findings"].at(0)["call"], "clCreateBuffer");
+    EXPECT_THAT(story.objects({"--failed"}), IsEmpty());
 }
 
 class Damage : public testing::Test {
