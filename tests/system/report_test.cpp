@@ -59,6 +59,16 @@ TEST(Report, FindingsComeFirstAndAreShownWithTheirCall) {
                 HasSubstr("error: " + finding["rule"].get<std::string>()));
 }
 
+TEST(Report, InjectedFaultsAreToldFromRealFailures) {
+    const Story story({"quoting", "-DTWO"},
+                      {"mock", "--fail", "clBuildProgram:2=CL_OUT_OF_HOST_MEMORY"});
+    const auto builds = story.objects({"--calls", "clBuildProgram"});
+    EXPECT_FALSE(builds.at(0).contains("injected"));
+    const std::string cause = builds.at(1)["injected"];
+    EXPECT_THAT(story.show({"--failed"}), testing::Contains("  injected: " + cause));
+    EXPECT_EQ(story.report()["injected"].at(0)["fault"], cause);
+}
+
 TEST(Report, MemoryCountsImagesAndTheParentsOfSubBuffers) {
     const Json report = Story({"memory"}).report();
     EXPECT_EQ(report["totals"]["peak_bytes"], 1024 + 512);
