@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
@@ -29,7 +30,8 @@ std::vector<Word> ids_from(const std::vector<std::string>& texts, std::string_vi
 Name name_from(const std::string& text) {
     const std::size_t mark = std::min(text.find('#'), text.size());
     const auto* label = std::ranges::find(label_texts, text.substr(0, mark));
-    const auto number = whole_number(std::string_view(text).substr(std::min(mark + 1, text.size())));
+    const auto number =
+        whole_number(std::string_view(text).substr(std::min(mark + 1, text.size())));
     if (label == label_texts.end() || !number) {
         throw Error("--object is '{}', but must be a name such as buffer#3{}", text,
                     label == label_texts.end()
@@ -46,7 +48,7 @@ std::uint64_t time_from(const std::string& text, std::string_view flag) {
     const double value = std::strtod(text.c_str(), &rest);
     for (const auto& [unit, nanoseconds] : units) {
         if (trim(rest) == unit && rest != text.c_str() && value >= 0 && value * nanoseconds < 1e19)
-            return static_cast<std::uint64_t>(value * nanoseconds + 0.5);
+            return static_cast<std::uint64_t>(std::round(value * nanoseconds));
     }
     throw Error("{} is '{}', but must be a time since the run began, such as 1.5s or 20ms", flag,
                 text);
@@ -108,9 +110,8 @@ bool Filter::concerns_wanted_object(const Item& item) {
     } else if (signature.id == api::CallId::clCloneKernel && bound_.contains(kernel(0))) {
         bound_[{item.process, result_name(call).code}] = bound_[kernel(0)];
     }
-    const bool launches =
-        signature.name.find("NDRangeKernel") != std::string_view::npos ||
-        signature.id == api::CallId::clEnqueueTask;
+    const bool launches = signature.name.find("NDRangeKernel") != std::string_view::npos ||
+                          signature.id == api::CallId::clEnqueueTask;
     return named || (launches && bound_.contains(kernel(signature.index_of("kernel"))));
 }
 
@@ -118,8 +119,7 @@ bool Filter::takes_call(const Item& item) {
     const format::Call& call = item.call;
     if (!objects_.empty() && !concerns_wanted_object(item)) return false;
     if (failed_ && call.returned && call.status == CL_SUCCESS) return false;
-    if (!takes_time(item) || !takes_function(*call.signature))
-        return false;
+    if (!takes_time(item) || !takes_function(*call.signature)) return false;
     if (kernels_.empty()) return true;
     // The note with a kernel's function comes after the call that creates it.
     if (call.signature->id == api::CallId::clCreateKernel) {

@@ -46,8 +46,6 @@ struct StableThread {
     bool is_other;           // Than the main thread.
     std::uint64_t signature; // Of its calls, whatever the numbers of its objects.
     std::uint32_t tid;
-
-    auto operator<=>(const StableThread&) const = default;
 };
 
 struct StableProcess {
@@ -75,7 +73,9 @@ StableProcess survey(Run& run, std::size_t index) {
         });
         if (thread.signature != 0) process.threads.push_back(thread);
     }
-    std::ranges::sort(process.threads);
+    std::ranges::stable_sort(process.threads, {}, [](const StableThread& thread) {
+        return std::pair(thread.is_other, thread.signature);
+    });
     process.order.push_back(std::strtoull(file.process().rank.c_str(), nullptr, 10));
     for (const StableThread& thread : process.threads) process.order.push_back(thread.signature);
     return process;

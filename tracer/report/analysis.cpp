@@ -29,7 +29,8 @@ void Analysis::take_call(const read::Item& item) {
     if (!call.returned || call.status != CL_SUCCESS) {
         same.failures += call.returned ? 1 : 0;
         const auto status = call.returned ? std::optional(call.status) : std::nullopt;
-        ++failures.try_emplace({sites.site_of(item), status}, 0, item.time_ns).first->second.count;
+        ++failures.try_emplace({sites.site_of(item), status}, Failures{0, item.time_ns})
+              .first->second.count;
         // A link that fails may still give a program.
         if (function.does != Does::build) return;
     }
@@ -52,7 +53,8 @@ void Analysis::take_transfer(const read::Item& item, const Function& function) {
     std::uint64_t bytes = read::scalar_argument(call, function.size_param).number;
     if (function.region_param != api::no_param) {
         const Name image = read::scalar_argument(call, function.image_param).name;
-        bytes = function.image_param != api::no_param ? lifetimes.element_size(item.process, image) : 1;
+        bytes =
+            function.image_param != api::no_param ? lifetimes.element_size(item.process, image) : 1;
         read::visit_words(call, function.region_param,
                           [&](format::WordValue extent) { bytes *= extent.number; });
     }
@@ -64,8 +66,8 @@ void Analysis::take_transfer(const read::Item& item, const Function& function) {
     same.blocking.amount += call.duration_ns;
 }
 
-// A clFinish between two launches on one queue, with no other command near it, only makes the device
-// wait for the host.
+// A clFinish between two launches on one queue, with no other command near it, only makes the
+// device wait for the host.
 void Analysis::follow_finishes(const read::Item& item, Does does) {
     using After = Process::After;
     Process& process = processes[item.process];
@@ -73,8 +75,8 @@ void Analysis::follow_finishes(const read::Item& item, Does does) {
     const After after = std::exchange(process.queue, queue) == queue ? process.after : After::other;
     process.after = After::other;
     if (does == Does::launch) {
-        process.after = after == After::launch || after == After::launches ? After::launches
-                                                                           : After::launch;
+        process.after =
+            after == After::launch || after == After::launches ? After::launches : After::launch;
         if (after != After::finish) return;
         Lifetimes::Tally& tally = needless_finishes[process.finish_site];
         ++tally.count;
