@@ -20,7 +20,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory)
         (scratch / "driver.icd").write_text(options.driver + "\n", "utf-8")
-        only_that_driver = {"OCL_ICD_VENDORS": f"{scratch}/", "OCL_ICD_FILENAMES": ""}
+        only_that_driver = {"OCL_ICD_VENDORS": f"{scratch}/"}
         runner = Runner(options.build.resolve(), scratch, options.rounds, only_that_driver)
         for name in options.suite or SUITES:
             print(f"\n## {name}\n")

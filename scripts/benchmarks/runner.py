@@ -42,6 +42,7 @@ class Runner:
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.mkdir()
         variables = {**os.environ, **self.driver_variables, **tool.variables}
+        variables.pop("OCL_ICD_FILENAMES", None)
         variables["XDG_CACHE_HOME"] = str(self.output if cold else self.scratch / "cache")
         command = [*tool.prefix, str(self.build / "programs" / program), *arguments]
         start = time.perf_counter()
