@@ -6,11 +6,13 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 install_missing "${lint_packages[@]}"
 
-git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' '*.inc' |
+    xargs -0 clang-format-14 --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 100
 /usr/bin/python3 -m mypy --strict scripts
-run-clang-tidy -quiet -p build -j "$(nproc)" >build/clang-tidy.log 2>&1 || {
+run-clang-tidy-16 -clang-tidy-binary clang-tidy-16 -quiet -p build -j "$(nproc)" \
+    >build/clang-tidy.log 2>&1 || {
     grep -v 'warnings generated\|^clang-tidy' build/clang-tidy.log
     exit 1
 }

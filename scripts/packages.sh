@@ -10,7 +10,8 @@ test_packages=(
     python3-pyopencl python3-opencv mono-mcs mono-runtime libclblast1 piglit dpkg-dev file
     chromium openmpi-bin
 )
-lint_packages=(clang-format clang-tidy shellcheck flake8 mypy git)
+# Other versions format and warn differently.
+lint_packages=(clang-format-14 clang-tidy-16 shellcheck flake8 mypy git)
 bench_packages=(oclgrind time)
 
 install_missing() {
@@ -31,12 +32,13 @@ install_missing() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# build_in DIRECTORY [CMAKE OPTIONS...]
+# [build_targets=...] build_in DIRECTORY [CMAKE OPTIONS...]
 build_in() {
     local directory=$1 generator=(-G Ninja)
     shift
     # A directory that plain CMake has configured keeps its generator.
     [[ ! -f $directory/CMakeCache.txt ]] || generator=()
     cmake -S . -B "$directory" "${generator[@]}" --log-level=WARNING "$@"
-    cmake --build "$directory" --parallel "$(nproc)"
+    # shellcheck disable=SC2086
+    cmake --build "$directory" --parallel "$(nproc)" --target ${build_targets:-all}
 }

@@ -26,6 +26,12 @@ foreach(source ${programs})
     clshim_client(${source})
 endforeach()
 
+target_sources(unit_tests PRIVATE fuzz/parsers.cpp)
+if(CLSHIM_SANITIZE MATCHES fuzzer)
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp)
+    target_link_libraries(fuzzer PRIVATE clshim_tracer -fsanitize=fuzzer)
+endif()
+
 find_package(benchmark REQUIRED)
 clshim_client(bench/one_kernel.c)
 clshim_client(bench/workloads.cpp)

@@ -23,10 +23,12 @@ constexpr bool same_class() {
 template <class Declared, class Described>
 constexpr bool same_abi = false;
 
+// NOLINTBEGIN(misc-redundant-expression): the fold is over different types.
 template <class R, class... A, class S, class... B>
 requires(sizeof...(A) ==
          sizeof...(B)) constexpr bool same_abi<R(A...), S(B...)> = same_class<R, S>() &&
                                                                    (same_class<A, B>() && ...);
+// NOLINTEND(misc-redundant-expression)
 
 #include "generated/header_checks.inc"
 
