@@ -10,12 +10,12 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
-#include <filesystem>
 #include <optional>
 #include <span>
 
 #include "core/model/lock.hpp"
 #include "core/support/files.hpp"
+#include "core/support/loaded_segment.hpp"
 #include "tracer/findings/wrappers.hpp"
 
 namespace clshim::findings {
@@ -62,28 +62,6 @@ std::vector<CodeModule::Range> read_wrappers(const std::string& path) {
     return ranges;
 }
 
-// With the path as the dynamic linker has it, and no wrappers yet.
-std::optional<CodeModule> loaded_module(Word address) {
-    struct Search {
-        Word address;
-        std::optional<CodeModule> found;
-    } search{address};
-    const auto visit = [](dl_phdr_info* info, std::size_t, void* data) {
-        auto& [wanted, found] = *static_cast<Search*>(data);
-        for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
-            const Word start = info->dlpi_addr + segment.p_vaddr;
-            if (segment.p_type != PT_LOAD || wanted - start >= segment.p_memsz) continue;
-            found = {info->dlpi_name,
-                     *info->dlpi_name == '\0',
-                     info->dlpi_addr,
-                     {start, start + segment.p_memsz}};
-        }
-        return found ? 1 : 0;
-    };
-    dl_iterate_phdr(visit, &search);
-    return search.found;
-}
-
 } // namespace
 
 bool CodeModule::in_wrapper(const void* site) const {
@@ -96,22 +74,24 @@ bool CodeModule::in_wrapper(const void* site) const {
 const CodeModule* code_module(const void* site) {
     static auto* const known = new std::deque<CodeModule>;
     const Word address = to_word(site);
-    auto loaded = loaded_module(address);
+    const auto loaded = segment_holding(address);
     {
         const ModelLock lock;
         for (const CodeModule& each : *known) {
             if (address < each.code.start || address >= each.code.end) continue;
-            if (!loaded || (loaded->bias == each.bias && loaded->code.end == each.code.end))
+            if (!loaded ||
+                (loaded->bias == each.bias && loaded->start + loaded->size == each.code.end))
                 return &each;
         }
     }
     if (!loaded) return nullptr;
-    std::error_code ignored;
-    loaded->path = loaded->is_program ? std::filesystem::read_symlink("/proc/self/exe", ignored)
-                                      : std::filesystem::absolute(loaded->path, ignored);
-    loaded->wrappers = read_wrappers(loaded->path);
+    CodeModule module{loaded->path(),
+                      loaded->is_program(),
+                      loaded->bias,
+                      {loaded->start, loaded->start + loaded->size}};
+    module.wrappers = read_wrappers(module.path);
     const ModelLock lock;
-    return &known->emplace_front(std::move(*loaded));
+    return &known->emplace_front(std::move(module));
 }
 
 } // namespace clshim::findings
