@@ -165,6 +165,35 @@ void gated() {
     std::printf("command %#x, timed %d\n", type, end != 0);
 }
 
+// A launch that the driver refuses must leave nothing in the queue that waits for its gate.
+void refused() {
+    cl_event gate = clCreateUserEvent(context, nullptr);
+    cl_mem sum = buffer(counting());
+    cl_kernel kernel = clCreateKernel(program, "add", nullptr);
+    set(kernel, 0, sum);
+    set(kernel, 1, 1);
+    const std::size_t group = 100;
+    std::printf("%d\n", clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &count, &group, 1, &gate,
+                                               nullptr));
+    Launch{"add"}(sum, 2);
+    show("refused", sum);
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+// Two queues each fill a half of one buffer. HALF leaves the other queue's launch out.
+void halves(cl_event gate) {
+    cl_program slow = built(from_source(R"(kernel void fill(volatile global uint* p, uint from) {
+        for (int i = 0; i < 20000000; ++i) p[from + i % 128] += 1;
+    })"));
+    const std::array queues{queue, clCreateCommandQueue(context, device, 0, nullptr)};
+    cl_mem whole = buffer(Numbers(count));
+    for (cl_uint half = 0; half < (variable("HALF").empty() ? 2 : 1); ++half)
+        Launch{"fill", 1, queues[half], gate, nullptr, slow}(whole, half * 128);
+    if (gate != nullptr) check(clSetUserEventStatus(gate, CL_COMPLETE));
+    for (cl_command_queue each : queues) clFinish(each);
+    show("halves", whole);
+}
+
 void threads() {
     cl_mem sum = buffer(counting());
     std::array<std::thread, 4> workers;
@@ -335,6 +364,9 @@ int main(int argc, char** argv) {
         {"plain", plain},
         {"killed", killed},
         {"gated", gated},
+        {"refused", refused},
+        {"halves", [] { halves(nullptr); }},
+        {"gated-halves", [] { halves(clCreateUserEvent(context, nullptr)); }},
         {"threads", threads},
         {"storage", storage},
         {"aliases", aliases},

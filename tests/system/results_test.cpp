@@ -59,7 +59,7 @@ TEST_P(EachCase, GivesWhatTheDriverGivesAlone) {
 // The others leave bytes unwritten, which are defined only under clshim.
 INSTANTIATE_TEST_SUITE_P(Results, EachCase,
                          testing::Values("gated", "threads", "aliases", "images", "svm", "cached",
-                                         "rebuilt", "limits"));
+                                         "rebuilt", "limits", "refused", "halves"));
 
 TEST_F(Results, BytesThatNothingWroteDoNotSpoilAMatch) {
     const Words command = cases({"storage", "padding", "linked"});
@@ -143,6 +143,16 @@ TEST_F(Results, SaysWhatCannotBeCaptured) {
     EXPECT_EQ(occurrences(printed.out, "hello"), 1U);
     EXPECT_THAT(printed.err, HasSubstr("[printf-not-captured]"));
     EXPECT_THAT(replay(cases({"printing"})).err, HasSubstr("[printf-not-captured]"));
+}
+
+TEST_F(Results, UnorderedLaunchesKeepTheirOwnWrites) {
+    capture(cases({"halves"}));
+    expect_output(replay(cases({"halves"}), {"HALF=1"}), run(cases({"halves"}), {"HALF=1"}).out);
+}
+
+TEST_F(Results, LaunchesThatCannotBePutInOrderAreNotCaptured) {
+    EXPECT_THAT(capture(cases({"gated-halves"})).err, HasSubstr("[launch-not-captured]"));
+    expect_miss(replay(cases({"gated-halves"}), {"HALF=1"}), "uses the same memory");
 }
 
 TEST_F(Results, ABinaryFromBeforeTheRunIsNamed) {

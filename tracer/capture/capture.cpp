@@ -42,7 +42,9 @@ void install(Pipeline& pipeline, const Settings& settings) {
     add_device_stages(pipeline);
     add_zeroing_stages(pipeline);
     add_program_stages(pipeline);
+    add_gate_stages(pipeline);
     add_turn_stages(pipeline);
+    add_order_stages(pipeline);
     add_launch_stages(pipeline);
     add_job_stages(pipeline);
 }

@@ -15,14 +15,6 @@ constexpr std::size_t most_jobs = 256;
 constexpr std::chrono::seconds wait_for_start(2);
 constexpr std::chrono::seconds wait_for_end(60);
 
-template <class Done>
-bool poll_until(std::chrono::seconds limit, Done done) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    for (; !done(); std::this_thread::sleep_for(std::chrono::microseconds(100)))
-        if (std::chrono::steady_clock::now() > deadline) return false;
-    return true;
-}
-
 Size3 region_of(const results::Operand& image) {
     return {image.shape[3], image.shape[4], image.shape[5]};
 }
@@ -164,17 +156,52 @@ Snapshot Job::read_copy(const results::Operand& operand, cl_context context, cl_
     return read({results::Operand::Kind::buffer}, copy, 0, size);
 }
 
-cl_int Job::status_of(cl_event event) const {
-    return ask_driver_for<cl_int, api::GetEventInfo>(platform_, event,
+bool poll_until(std::chrono::seconds limit, const std::function<bool()>& done) {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    for (; !done(); std::this_thread::sleep_for(std::chrono::microseconds(100)))
+        if (std::chrono::steady_clock::now() > deadline) return false;
+    return true;
+}
+
+cl_int event_status(const Platform& platform, cl_event event) {
+    return ask_driver_for<cl_int, api::GetEventInfo>(platform, event,
                                                      CL_EVENT_COMMAND_EXECUTION_STATUS)
         .value_or(CL_INVALID_EVENT);
+}
+
+void Job::step_aside(const Queue& program_queue) {
+    if (platform_.driver[index_of(api::EnqueueMarkerWithWaitList::id)] == nullptr) return;
+    cl_context context = real_handle(*program_queue.context);
+    HeldQueue aside(platform_,
+                    call_driver<api::CreateCommandQueue>(
+                        platform_, context, real_handle(*program_queue.device), 0, nullptr));
+    // Without a wait list, the marker would wait for all of an out-of-order queue.
+    const HeldEvent done(platform_, call_driver<api::CreateUserEvent>(platform_, context, nullptr));
+    cl_event nothing = done.get();
+    cl_event marker = nullptr;
+    if (aside.get() == nullptr || nothing == nullptr ||
+        call_driver<api::SetUserEventStatus>(platform_, nothing, CL_COMPLETE) != CL_SUCCESS ||
+        call_driver<api::EnqueueMarkerWithWaitList>(platform_, queue(), 1, &nothing, &marker) !=
+            CL_SUCCESS)
+        return;
+    call_driver<api::Flush>(platform_, queue());
+    marker_ = {platform_, marker};
+    wait_list_.push_back(marker);
+    other_queue_ = std::exchange(queue_, std::move(aside));
+}
+
+void Job::step_back() {
+    if (other_queue_.get() == nullptr) return;
+    call_driver<api::Flush>(platform_, queue());
+    std::swap(queue_, other_queue_);
 }
 
 void Job::wait() {
     if (std::exchange(waited_, true)) return;
     call_driver<api::Flush>(platform_, queue());
     // Once the first command has started, nothing that the program does can hold up the rest.
-    if (poll_until(wait_for_start, [this] { return status_of(events_[0].get()) <= CL_RUNNING; }))
+    if (poll_until(wait_for_start,
+                   [this] { return event_status(platform_, events_[0].get()) <= CL_RUNNING; }))
         poll_until(wait_for_end, [this] { return status() <= CL_COMPLETE; });
 }
 

@@ -15,6 +15,10 @@ struct Snapshot {
     std::string_view bytes() const { return {data.get(), size}; }
 };
 
+// False if the time ran out.
+bool poll_until(std::chrono::seconds limit, const std::function<bool()>& done);
+cl_int event_status(const Platform& platform, cl_event event);
+
 // A chain of commands on one queue, each of which waits for the one before. None of them blocks.
 class Job {
 public:
@@ -35,6 +39,10 @@ public:
     }
     // The next command waits for this event.
     void follow(HeldEvent event);
+    // Until step_back(), commands keep their place in the program's queue but go to another, where
+    // they hold up nothing of the program's.
+    void step_aside(const Queue& program_queue);
+    void step_back();
     // Of `mem`, which is an image if the operand says so, or else of SVM at `svm`.
     Snapshot read(const results::Operand& operand, cl_mem mem, Word svm, std::size_t size);
     // The same by way of a buffer that the host may read.
@@ -43,12 +51,13 @@ public:
 
     cl_int failure() const { return failure_; }
     cl_event last_event() const { return events_.empty() ? nullptr : events_.back().get(); }
+    std::span<const cl_event> wait_list() const { return wait_list_; }
     cl_command_queue queue() const { return queue_.get(); }
     // The memory that it ties up.
     std::size_t weight() const { return weight_; }
 
     // The execution status of the last command.
-    cl_int status() const { return status_of(last_event()); }
+    cl_int status() const { return event_status(platform_, last_event()); }
     // Gives up after a while, since the commands may wait for what this thread does later.
     void wait();
     // Once every command has completed.
@@ -60,9 +69,9 @@ protected:
     const Platform& platform_;
 
 private:
-    cl_int status_of(cl_event event) const;
-
     HeldQueue queue_;
+    HeldQueue other_queue_;
+    HeldEvent marker_;
     std::vector<cl_event> wait_list_;
     std::vector<HeldEvent> events_;
     std::vector<HeldMem> copies_;

@@ -8,6 +8,8 @@
 #include "core/api/enums.hpp"
 #include "core/model/registry.hpp"
 #include "tracer/capture/footprint.hpp"
+#include "tracer/capture/gates.hpp"
+#include "tracer/capture/order.hpp"
 #include "tracer/capture/rules.hpp"
 #include "tracer/capture/turns.hpp"
 
@@ -94,6 +96,11 @@ public:
     void finish() override {
         if (!launched) return;
         results::Launch& launch = observed.launch;
+        if (*disturbed) {
+            launch.obstacle = "a command from another or an out-of-order queue uses the same "
+                              "memory, one of them writes it, and the first was still held up";
+            return store_obstacle(launch, origin);
+        }
         for (std::size_t i = 0; i < launch.operands.size(); ++i) {
             if (holds_pointer(launch.operands[i].value, svm) ||
                 holds_pointer(observed.before[i].bytes(), svm) ||
@@ -111,6 +118,7 @@ public:
     Origin origin;
     SvmRanges svm;
     std::optional<Rerun> rerun;
+    std::shared_ptr<const std::atomic<bool>> disturbed;
     bool launched = false;
 };
 
@@ -157,36 +165,20 @@ Subject subject_of(Kernel& kernel, const Queue& queue, results::Range range) {
     return subject;
 }
 
-// Nothing if the driver is left to judge the list.
-std::optional<std::vector<cl_event>> real_wait_list(const Invocation& call) {
-    const int list = call.signature.wait_list_param;
-    if ((call.args[list] == 0) != (call.args[list - 1] == 0)) return std::nullopt;
-    std::vector<cl_event> events;
-    for (cl_event handle : call.wait_list()) {
-        const Event* event = find<Event>(handle);
-        if (event == nullptr ? !unseen_calls_possible : event->destroyed.load())
-            return std::nullopt;
-        events.push_back(event != nullptr ? real_handle(*event) : handle);
+Roles roles_of(const Kernel& kernel, const Subject& subject) {
+    Roles roles;
+    for (std::size_t i = 0; i < subject.bindings.size(); ++i) {
+        Mem* mem = subject.bindings[i].mem();
+        if (mem == nullptr && subject.bindings[i].svm_size == 0) continue;
+        const bool writes = kernel.info != nullptr
+                                ? kernel.info->parameters[i].writes != frontend::Use::no
+                                : mem == nullptr || (mem->flags & CL_MEM_READ_ONLY) == 0;
+        const bool observed = subject.launch.obstacle.empty();
+        if (!writes && !observed) continue;
+        Role& role = roles[mem != nullptr ? static_cast<Object*>(&mem->root()) : kernel.context];
+        if (writes) role = observed ? Role::writes : Role::writes_unobserved;
     }
-    return events;
-}
-
-// Lets the launch go ahead after the job's last command, and returns its event.
-cl_event launch_after(const Job& job, Invocation& call) {
-    cl_event previous = job.last_event();
-    cl_event launched = nullptr;
-    const int list = call.signature.wait_list_param;
-    std::array<Word, api::max_params> changed{};
-    std::copy_n(call.args, call.signature.params.size(), changed.begin());
-    if (previous != nullptr) {
-        changed[list - 1] = 1;
-        changed[list] = to_word(&previous);
-    }
-    changed[call.signature.event_param] = to_word(&launched);
-    Word* original = std::exchange(call.args, changed.data());
-    call.proceed();
-    call.args = original;
-    return call.succeeded() ? launched : nullptr;
+    return roles;
 }
 
 void give_event(Invocation& call, cl_event launched, cl_event last) {
@@ -205,7 +197,7 @@ void capture_launch(Kernel& kernel, Queue& queue, results::Range range, Invocati
     if (!subject.launch.obstacle.empty()) {
         {
             const auto turn = take_turn(queue);
-            call.proceed();
+            proceed_in_order(roles_of(kernel, subject), call);
         }
         if (call.succeeded()) store_obstacle(std::move(subject.launch), call.origin());
         return;
@@ -215,6 +207,10 @@ void capture_launch(Kernel& kernel, Queue& queue, results::Range range, Invocati
     make_room();
 
     const Platform& platform = *call.platform;
+    const auto turn = take_turn(queue);
+    Place place(queue, roles_of(kernel, subject), *wait_list);
+    // If the driver refuses the launch, the first reads must not be left waiting in its queue.
+    const bool may_stick = !call.wait_list().empty() && may_be_gated(newest_gate());
     auto job = std::make_unique<LaunchJob>(
         platform, HeldQueue::retained<api::RetainCommandQueue>(platform, real_handle(queue)),
         std::move(*wait_list));
@@ -222,14 +218,18 @@ void capture_launch(Kernel& kernel, Queue& queue, results::Range range, Invocati
     job->svm = std::move(subject.svm);
     job->rerun = Rerun::prepare(kernel, queue, subject.launch, subject.bindings);
     job->observed.launch = subject.launch;
+    job->disturbed = place.disturbed();
 
-    const auto turn = take_turn(queue);
+    if (may_stick) job->step_aside(queue);
     job->read_all(subject.bindings, job->observed.before);
-    if (cl_event launched = launch_after(*job, call)) {
+    HeldEvent event = proceed_after(job->wait_list(), call);
+    if (cl_event launched = event.get()) {
         job->launched = true;
-        job->follow({platform, launched});
+        job->step_back();
+        job->follow(std::move(event));
         job->read_all(subject.bindings, job->observed.after);
         give_event(call, launched, job->last_event());
+        place.fill(job->last_event());
     }
     const cl_int failure = job->failure();
     submit(std::move(job));

@@ -23,7 +23,9 @@ const Settings& capture_settings();
 void add_device_stages(Pipeline& pipeline);
 void add_zeroing_stages(Pipeline& pipeline);
 void add_program_stages(Pipeline& pipeline);
+void add_gate_stages(Pipeline& pipeline);
 void add_turn_stages(Pipeline& pipeline);
+void add_order_stages(Pipeline& pipeline);
 void add_launch_stages(Pipeline& pipeline);
 void add_job_stages(Pipeline& pipeline);
 
