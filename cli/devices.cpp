@@ -10,6 +10,7 @@
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
+#include "tracer/checks/catalogue.hpp"
 
 namespace clshim::cli {
 namespace {
@@ -42,7 +43,7 @@ void list_devices() {
 }
 
 void show_devices(const std::string& name_or_path) {
-    const auto profiles = profile::load(name_or_path);
+    const auto profiles = checks::load_profiles(name_or_path);
     for (std::size_t i = 0; i < profiles.size(); ++i) {
         if (profiles.size() > 1)
             print(fmt::format("{}# ---- {}#{}\n", i > 0 ? "\n" : "", printable(name_or_path), i));

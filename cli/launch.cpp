@@ -17,6 +17,7 @@
 #include "core/support/files.hpp"
 #include "core/support/layout.hpp"
 #include "core/support/output.hpp"
+#include "tracer/checks/catalogue.hpp"
 #include "tracer/faults/fault.hpp"
 #include "tracer/format/patterns.hpp"
 #include "tracer/record/destination.hpp"
@@ -139,7 +140,7 @@ Settings prepare(Settings settings, Option::Verbs verb) {
     if (access(layout::library().c_str(), R_OK) != 0)
         throw Error("this installation lacks {}", layout::library());
     for (const std::string& device : settings.values(option::device)) {
-        if (device != profile::default_profile) profile::load(device);
+        if (device != profile::default_profile) checks::load_profiles(device);
     }
     if (settings.has(option::results)) check_capture(settings);
     for (const std::string& fault : settings.values(option::fail)) faults::parse_fault(fault);

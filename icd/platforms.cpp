@@ -10,6 +10,7 @@
 #include "icd/entry.hpp"
 #include "icd/loader_calls.hpp"
 #include "stubs/results/replay.hpp"
+#include "tracer/checks/catalogue.hpp"
 
 namespace clshim::icd {
 namespace {
@@ -62,7 +63,7 @@ std::vector<profile::Profile> chosen_profiles(std::vector<std::string> names) {
     if (names.empty()) names.emplace_back(profile::default_profile);
     std::vector<profile::Profile> profiles;
     for (const std::string& name : names)
-        std::ranges::move(profile::load(name), std::back_inserter(profiles));
+        std::ranges::move(checks::load_profiles(name), std::back_inserter(profiles));
     return profiles;
 }
 

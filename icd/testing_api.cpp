@@ -12,6 +12,7 @@
 #include "icd/assembly.hpp"
 #include "icd/platforms.hpp"
 #include "stubs/stand_ins.hpp"
+#include "tracer/checks/catalogue.hpp"
 #include "tracer/checks/checks.hpp"
 #include "tracer/faults/faults.hpp"
 #include "tracer/findings/delivery.hpp"
@@ -114,7 +115,7 @@ const std::vector<profile::Profile>& lasting_profiles(const std::string& name) {
     static auto* const loaded = new std::multimap<std::string, std::vector<profile::Profile>>;
     const auto known = loaded->find(name);
     if (known != loaded->end() && profile::find_built_in(name) != nullptr) return known->second;
-    return loaded->emplace(name, profile::load(name))->second;
+    return loaded->emplace(name, checks::load_profiles(name))->second;
 }
 
 // Otherwise the code under test would quietly run on a real driver.

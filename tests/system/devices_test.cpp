@@ -47,4 +47,17 @@ TEST(DevicesVerb, ABadProfileIsRefusedWithItsFileAndLine) {
     EXPECT_THAT(refused.err, testing::HasSubstr(path + ":2: CL_DEVICE_ADDRESS_BITS is 48"));
 }
 
+TEST(DevicesVerb, AMisspeltToleratedRuleIsRefused) {
+    const Scratch scratch;
+    const std::string file = scratch.write(
+        "typo.profile",
+        "clshim_profile = 1\nextends = generic-gpu\ntolerated_rules = fill-aligment\n");
+    for (const Outcome& outcome :
+         {clshim({"mock", "--device", file, "--", "true"}), clshim({"devices", "show", file}),
+          run({program("demo")}, {"OCL_ICD_VENDORS=" + vendors, "CLSHIM_DEVICE=" + file})}) {
+        EXPECT_EQ(outcome.exit_code, 2);
+        EXPECT_THAT(outcome.err, testing::HasSubstr("did you mean fill-alignment?"));
+    }
+}
+
 } // namespace clshim::test

@@ -91,9 +91,7 @@ void take_line_number(Term& term) {
 void require_known(const Term& term) {
     std::vector<std::string_view> names;
     if (term.on == On::rule) {
-        for (const checks::Section& section : checks::catalogue()) {
-            for (const Rule* rule : section.rules) names.push_back(rule->id);
-        }
+        names = checks::rule_ids();
     } else {
         for (const api::Signature* signature : api::signatures()) names.push_back(signature->name);
     }
