@@ -10,7 +10,6 @@ struct ContextState : Attachment {
 
     std::map<Word, std::shared_ptr<Storage>> svm; // By address. Pending commands share them.
     // Queues on devices. Each takes itself out when it is destroyed.
-    std::vector<Queue*> device_queues;
     std::map<const Device*, Queue*> default_queues;
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/frontend/sub_groups.hpp"
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
 #include "core/pipeline/tracking.hpp"
@@ -89,21 +90,10 @@ struct Placed {
                         std::min(required_items(), device.number(CL_DEVICE_MAX_WORK_GROUP_SIZE)));
     }
     std::size_t preferred_multiple() const { return device.profile()->kernel_work_group_multiple; }
-    // 0 if the kernel requires none.
-    std::size_t required_sub_group_size() const {
-        constexpr std::string_view attribute = "intel_reqd_sub_group_size(";
-        const std::size_t at = info.attributes.find(attribute);
-        return at != std::string::npos ? std::stoul(info.attributes.substr(at + attribute.size()))
-                                       : 0;
-    }
     std::size_t sub_group_size() const {
-        if (const std::size_t required = required_sub_group_size()) return required;
-        // Intel's devices list their sizes, in increasing order.
-        std::size_t size = preferred_multiple();
-        const std::string listed = device.bytes(CL_DEVICE_SUB_GROUP_SIZES_INTEL).value_or("");
-        if (listed.size() >= sizeof size)
-            std::memcpy(&size, &listed[listed.size() - sizeof size], sizeof size);
-        return std::max<std::size_t>(size, 1);
+        if (const std::size_t required = frontend::required_sub_group_size(info)) return required;
+        const auto listed = frontend::sub_group_sizes(device);
+        return std::max<std::size_t>(listed.empty() ? preferred_multiple() : listed.back(), 1);
     }
     Answer if_intel(const Answer& answer) const {
         return device.has_extension("cl_intel_required_subgroup_size") ? answer
@@ -174,7 +164,7 @@ constexpr Row<Placed> sub_group_info[]{
      [](auto& p) { return value<size_t>(p.sub_groups_in(p.group_limit())); }, since_2_1},
     {CL_KERNEL_COMPILE_NUM_SUB_GROUPS, [](auto&) { return value<size_t>(0); }, since_2_1},
     {CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL,
-     [](auto& p) { return p.if_intel(value<size_t>(p.required_sub_group_size())); }},
+     [](auto& p) { return p.if_intel(value<size_t>(frontend::required_sub_group_size(p.info))); }},
 };
 
 void get_sub_group_info(const api::GetKernelSubGroupInfo& args, Invocation& call) {

@@ -12,19 +12,16 @@
 namespace clshim::stubs {
 namespace {
 
-// Lists a queue on a device with its context. Only kernels could enqueue there, so it has no
-// commands.
+// A queue on a device, which stops being the default when it goes. Only kernels could enqueue
+// there, so it has no commands.
 class DeviceQueueEntry : public Attachment {
 public:
     static constexpr Slot slot = device;
 
-    explicit DeviceQueueEntry(Queue& queue) : queue_(queue) {
-        state_of(*queue.context).device_queues.push_back(&queue);
-    }
+    explicit DeviceQueueEntry(Queue& queue) : queue_(queue) {}
     ~DeviceQueueEntry() override {
         const ModelLock lock;
         ContextState& state = state_of(*queue_.context);
-        std::erase(state.device_queues, &queue_);
         std::erase_if(state.default_queues, [&](auto& entry) { return entry.second == &queue_; });
     }
 
@@ -49,12 +46,8 @@ void create_device_queue(Queue& queue, Invocation& call) {
         call.created = existing;
         return;
     }
-    ContextState& state = state_of(*queue.context);
-    const cl_ulong count = std::ranges::count(state.device_queues, queue.device, &Queue::device);
-    if (count >= queue.device->info->number(CL_DEVICE_MAX_ON_DEVICE_QUEUES))
-        return call.fail(CL_OUT_OF_RESOURCES);
     queue.attach<DeviceQueueEntry>(queue);
-    if (as_default) state.default_queues[queue.device.get()] = &queue;
+    if (as_default) state_of(*queue.context).default_queues[queue.device.get()] = &queue;
 }
 
 void create_queue(Invocation& call) {

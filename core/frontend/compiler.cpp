@@ -7,6 +7,7 @@
 #include "core/frontend/encoding.hpp"
 #include "core/frontend/includes.hpp"
 #include "core/frontend/linker.hpp"
+#include "core/frontend/sub_groups.hpp"
 #include "core/frontend/toolchain.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
@@ -137,7 +138,8 @@ Outcome translate_source(const Step& step, const profile::DeviceInfo& device,
     module.argument_info = options.argument_info;
     const bool uniform = needs_uniform_groups(device, options);
     for (KernelInfo& kernel : module.kernels) kernel.uniform_groups = uniform;
-    return conclude(step, std::move(module), std::move(reply.log), "");
+    std::string errors = sub_group_errors(module, device);
+    return conclude(step, std::move(module), std::move(reply.log), std::move(errors));
 }
 
 std::string binary_owner(const profile::DeviceInfo& device) {

@@ -23,6 +23,14 @@ TEST_F(HandleRules, BadHandles) {
         "handle-unknown", CL_INVALID_COMMAND_QUEUE,
         [&](bool bug) { return clFlush(bug ? reinterpret_cast<cl_command_queue>(0x1230) : queue); },
         {"0x1230"});
+    cl_event marker = nullptr;
+    clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker);
+    own(marker);
+    twins("handle-unknown", CL_INVALID_EVENT,
+          [&](bool bug) {
+              return clWaitForEvents(1, bug ? reinterpret_cast<cl_event*>(marker) : &marker);
+          },
+          {"itself", "with &"});
     twins("handle-wrong-type", CL_INVALID_COMMAND_QUEUE,
           [&](bool bug) {
               return clFinish(bug ? reinterpret_cast<cl_command_queue>(buffer) : queue);

@@ -1,3 +1,7 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <fstream>
 #include <thread>
 
 #include "tests/api/rules_fixture.hpp"
@@ -65,26 +69,93 @@ TEST_F(KernelRules, Programs) {
 }
 
 TEST_F(KernelRules, ABuildInAnotherThread) {
-    cl_program program = nullptr;
-    cl_build_status state = CL_BUILD_NONE;
-    // The compiler takes long enough for the second call to meet it on some attempt.
+    // The compiler waits for this header, which is a pipe, until the test closes its end.
+    const std::string header = scratch / "slow.h";
     twins("program-still-building", CL_INVALID_OPERATION, [&](bool bug) {
-        cl_int second = CL_SUCCESS;
-        for (int attempt = 0; attempt < (bug ? 20 : 1) && second == CL_SUCCESS; ++attempt) {
-            program = new_program(("kernel void k() {} // " + scratch.path() +
-                                   std::to_string(attempt) + (bug ? "b" : ""))
-                                      .c_str());
-            std::thread first(clBuildProgram, program, 0, nullptr, "", nullptr, nullptr);
-            do {
-                clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof state,
-                                      &state, nullptr);
-            } while (bug ? state == CL_BUILD_NONE
-                         : state != CL_BUILD_SUCCESS && state != CL_BUILD_ERROR);
-            second = clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
-            first.join();
-        }
-        return second;
+        cl_program program =
+            new_program(("#include \"" + header + (bug ? "\" // again" : "\"")).c_str());
+        const auto build = [=] {
+            return clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
+        };
+        unlink(header.c_str());
+        EXPECT_EQ(mkfifo(header.c_str(), 0600), 0);
+        std::thread first(build);
+        std::ofstream open_end(header);
+        const cl_int meanwhile = bug ? build() : CL_SUCCESS;
+        unlink(header.c_str());
+        scratch.write("slow.h", "");
+        open_end.close();
+        first.join();
+        return bug ? meanwhile : build();
     });
+}
+
+// A type of parameter, and the query that limits their number.
+class ArgumentsOfOneKind : public RuleTest,
+                           public testing::WithParamInterface<std::pair<std::string, std::string>> {
+};
+
+TEST_P(ArgumentsOfOneKind, AreCounted) {
+    const std::string type = GetParam().first;
+    const std::string query = GetParam().second;
+    if (!in_child_with({"CLSHIM_DEVICE=" + variant("few", query + " = 2\n")})) return;
+    const void* handle = type.ends_with("image2d_t") ? new_image() : new_buffer(64);
+    if (type == "sampler_t")
+        handle =
+            own(clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &status));
+    twins("kernel-arguments-over-limit", CL_OUT_OF_RESOURCES,
+          [&](bool bug) {
+              cl_kernel kernel = new_kernel(
+                  "kernel void k(T a, T b, THIRD c) {}",
+                  ("-cl-std=CL3.0 -DT=\"" + type + "\" -DTHIRD=" + (bug ? "T" : "long")).c_str());
+              for (cl_uint i = 0; i < 3; ++i) clSetKernelArg(kernel, i, sizeof handle, &handle);
+              return launch(kernel, 1, {1});
+          },
+          {"has 3, and " + query + " is 2"});
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    KernelRules, ArgumentsOfOneKind,
+    testing::Values(std::pair("sampler_t", "CL_DEVICE_MAX_SAMPLERS"),
+                    std::pair("constant int*", "CL_DEVICE_MAX_CONSTANT_ARGS"),
+                    std::pair("read_only image2d_t", "CL_DEVICE_MAX_READ_IMAGE_ARGS"),
+                    std::pair("write_only image2d_t", "CL_DEVICE_MAX_WRITE_IMAGE_ARGS"),
+                    std::pair("read_write image2d_t", "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS")));
+
+TEST_F(KernelRules, ConstantBuffers) {
+    cl_kernel kernel = new_kernel("kernel void k(constant int* table) {}");
+    twins("constant-buffer-over-limit", CL_OUT_OF_RESOURCES,
+          [&](bool bug) {
+              cl_mem buffer = new_buffer(bug ? 65537 : 65536);
+              clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
+              return launch(kernel, 1, {1});
+          },
+          {"table", "65537 bytes"});
+}
+
+TEST_F(KernelRules, ARequiredSubGroupSize) {
+    if (!in_child_with({"CLSHIM_DEVICE=intel-iris-xe"})) return;
+    twins("build-failed", CL_BUILD_PROGRAM_FAILURE,
+          [&](bool bug) {
+              return clBuildProgram(
+                  new_program("kernel __attribute__((intel_reqd_sub_group_size(N))) void k() {}"),
+                  0, nullptr, bug ? "-DN=64" : "-DN=32", nullptr, nullptr);
+          },
+          {"sub-group size of 64", "8 16 32"});
+}
+
+TEST_F(KernelRules, DeviceSideQueues) {
+    if (!in_child_with({"CLSHIM_DEVICE=" + variant("one", "CL_DEVICE_MAX_ON_DEVICE_QUEUES = 1\n")}))
+        return;
+    const auto create = [&](cl_queue_properties more) {
+        const std::array<cl_queue_properties, 3> list{
+            CL_QUEUE_PROPERTIES,
+            CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | more};
+        return made(clCreateCommandQueueWithProperties(context, device, list.data(), &status));
+    };
+    ASSERT_EQ(create(CL_QUEUE_ON_DEVICE_DEFAULT), CL_SUCCESS);
+    twins("device-queues-over-limit", CL_OUT_OF_RESOURCES,
+          [&](bool bug) { return create(bug ? 0 : CL_QUEUE_ON_DEVICE_DEFAULT); });
 }
 
 TEST_F(KernelRules, BuiltInKernels) {

@@ -78,9 +78,10 @@ bool check_arg_index(Verdict& v, const Kernel& kernel, cl_uint index) {
 
 bool check_value_argument(const api::SetKernelArg& args, Verdict& v, const Parameter& parameter) {
     if (args.arg_size != parameter.size && parameter.size != 0) {
-        return refuse_arg_size(args, v, parameter.size,
-                               "pass a variable of the kernel's type, such as cl_int for int; a "
-                               "struct needs the same members and padding on both sides");
+        return refuse_arg_size(
+            args, v, parameter.size,
+            "pass a variable of the kernel's type, which for a built-in type "
+            "has cl_ before its name; a struct needs the same members and padding on both sides");
     }
     return readable(args.arg_value, args.arg_size) ||
            refuse_arg_value(args, v, "pass the address of a variable that holds the value");

@@ -213,6 +213,13 @@ bool check_handle_list(Verdict& v, int index, const HandlePlan& plan) {
         return false;
     for (std::size_t i = 0; i < list.size(); ++i) {
         const Object* object = find_object(list[i]);
+        if (const Object* meant = object == nullptr ? find_object(call.args[index]) : nullptr) {
+            return v.refuse(
+                {handle_unknown, code != 0 ? code : api::invalid_handle_status(param.type.kind)},
+                "{} is {} itself, where an array of handles belongs",
+                "pass the address of the variable that holds it, with &", param.name,
+                meant->label());
+        }
         if (!check_handle(v, list[i], object,
                           {param.name, param.type.kind, code, static_cast<int>(i)}) ||
             (plan.one_context && !check_membership(v, *object)))

@@ -6,6 +6,7 @@
 #include "tracer/checks/devices.hpp"
 #include "tracer/checks/family.hpp"
 #include "tracer/checks/handles.hpp"
+#include "tracer/checks/kernel_limits.hpp"
 #include "tracer/checks/memory.hpp"
 #include "tracer/checks/programs.hpp"
 #include "tracer/checks/wording.hpp"
@@ -252,6 +253,10 @@ bool check_work_group(Verdict& v, const Launch& launch) {
 }
 
 bool check_launch_setup(Verdict& v, const Launch& launch) {
+    const frontend::KernelInfo* info = launch.kernel.info;
+    if (info != nullptr && std::ranges::any_of(info->parameters, is_limited) &&
+        !check_kernel_limits(v, launch.kernel, *launch.queue.device))
+        return false;
     return check_on_this_device(v, launch) && check_launch_arguments(v, launch) &&
            check_dimensions(v, launch);
 }
@@ -313,6 +318,8 @@ constexpr std::array launch_rules{&arg_unset,
                                   &work_group_over_kernel_limit,
                                   &work_item_size,
                                   &local_memory_over_limit,
+                                  &kernel_arguments_over_limit,
+                                  &constant_buffer_over_limit,
                                   &native_kernel_arguments};
 
 } // namespace

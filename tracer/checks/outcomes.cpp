@@ -205,7 +205,8 @@ void explain_failure(Verdict& v) {
     switch (status) {
     case CL_BUILD_PROGRAM_FAILURE:
     case CL_COMPILE_PROGRAM_FAILURE:
-    case CL_LINK_PROGRAM_FAILURE: return explain_build(v, build_failed, "correct the source");
+    case CL_LINK_PROGRAM_FAILURE:
+        return explain_build(v, build_failed, "correct the source or the options");
     case CL_INVALID_BUILD_OPTIONS:
     case CL_INVALID_COMPILER_OPTIONS:
     case CL_INVALID_LINKER_OPTIONS:

@@ -1,6 +1,7 @@
 // Command queues.
 #include "core/api/enums.hpp"
 #include "core/api/lists.hpp"
+#include "core/model/registry.hpp"
 #include "tracer/checks/devices.hpp"
 #include "tracer/checks/family.hpp"
 #include "tracer/checks/properties.hpp"
@@ -20,6 +21,11 @@ constexpr Rule default_queue_unsuitable{
     "default-queue-unsuitable", "CL_INVALID_COMMAND_QUEUE",
     "was given a queue that cannot be the default",
     "The default queue is a device-side queue of the same device."};
+constexpr Rule device_queues_over_limit{
+    "device-queues-over-limit", "CL_OUT_OF_RESOURCES",
+    "was asked for one device-side queue too many",
+    "A context has at most CL_DEVICE_MAX_ON_DEVICE_QUEUES of them for each device, which is often "
+    "1. Asking for the default queue again gives the existing one, and does not count."};
 
 constexpr cl_command_queue_properties host_queue_flags =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
@@ -58,6 +64,27 @@ bool check_create_queue(const api::CreateCommandQueue& args, Verdict& v) {
     return check_queue_flags(v, *args.device, args.properties, host_queue_flags);
 }
 
+bool check_device_queue_count(Verdict& v, const Context& context, const Device& device,
+                              cl_command_queue_properties flags) {
+    if ((flags & CL_QUEUE_ON_DEVICE) == 0) return true;
+    cl_ulong count = 0;
+    bool exists = false;
+    for_each_object([&](const Object& object) {
+        if (object.kind != api::Kind::queue || object.context != &context || object.references == 0)
+            return;
+        const auto& queue = static_cast<const Queue&>(object);
+        if (queue.device.get() != &device || (queue.flags & CL_QUEUE_ON_DEVICE) == 0) return;
+        ++count;
+        exists = exists || (queue.flags & flags & CL_QUEUE_ON_DEVICE_DEFAULT) != 0;
+    });
+    const cl_ulong limit = device.info->number(CL_DEVICE_MAX_ON_DEVICE_QUEUES);
+    return count < limit || exists ||
+           v.refuse(device_queues_over_limit,
+                    "{} already has {} for {}, and CL_DEVICE_MAX_ON_DEVICE_QUEUES is {}",
+                    "share one between kernels, or release one first", context.label(), count,
+                    device.label(), limit);
+}
+
 bool check_queue_with_properties(const api::CreateCommandQueueWithProperties& args, Verdict& v) {
     if (!check_property_names(v, args.properties, {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE},
                               CL_INVALID_VALUE))
@@ -65,7 +92,9 @@ bool check_queue_with_properties(const api::CreateCommandQueueWithProperties& ar
     const auto list = api::property_list(args.properties);
     const Word* given = api::find_property(list, CL_QUEUE_PROPERTIES);
     const Word flags = given != nullptr ? *given : 0;
-    if (!check_queue_flags(v, *args.device, flags, all_queue_flags)) return false;
+    if (!check_queue_flags(v, *args.device, flags, all_queue_flags) ||
+        !check_device_queue_count(v, *args.context, *args.device, flags))
+        return false;
     const Word* size = api::find_property(list, CL_QUEUE_SIZE);
     if (size == nullptr) return true;
     if ((flags & CL_QUEUE_ON_DEVICE) == 0) {
@@ -103,7 +132,7 @@ void add_queue_checks(CheckTable& table) {
 }
 
 constexpr std::array queue_rules{&queue_properties_invalid, &queue_properties_unsupported,
-                                 &default_queue_unsuitable};
+                                 &default_queue_unsuitable, &device_queues_over_limit};
 
 } // namespace
 
