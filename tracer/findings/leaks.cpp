@@ -158,12 +158,12 @@ std::string survivors_text(const std::vector<Survivor>& group) {
     for (const Survivor& each : group) bytes += each.bytes;
     const std::string size = bytes == 0 ? "" : fmt::format(" ({})", counted(bytes, "byte"));
     if (first.name.label() == Label::none)
-        return fmt::format("{} had not been freed at exit", counted(bytes, "byte"));
+        return fmt::format("{} had not been freed", counted(bytes, "byte"));
     if (group.size() == 1) {
-        return fmt::format("{}{} still had {} at exit", first.name.text(), size,
+        return fmt::format("{}{} still had {}", first.name.text(), size,
                            counted(first.references, "reference"));
     }
-    return fmt::format("from {} to {}{}, they still had references at exit", first.name.text(),
+    return fmt::format("from {} to {}{}, they still had references", first.name.text(),
                        group.back().name.text(), size);
 }
 
