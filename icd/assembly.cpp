@@ -58,6 +58,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     assembled_for_mock = mocking;
     results::check_options(chosen);
     const bool capturing = chosen.has(option::capture) && !mocking;
+    const bool behind_profiles = mocking && chosen.has(option::driver);
     const bool failing = faults::wanted(chosen) || unit_tests::in_use();
     const bool follows_everything =
         mocking || failing || capturing || chosen.value(option::check) != "off";
@@ -75,6 +76,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
 
     if (follows_everything) checks::install(stages, chosen);
     if (chosen.value(option::check) != "off") hazards::install(stages, chosen);
+    if (behind_profiles) faults::limit_memory_to_profiles(stages);
     add_platform_enumeration(stages);
     track_lifetimes(stages);
     if (follows_everything) {
@@ -84,7 +86,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     if (capturing) capture::install(stages, chosen);
     if (mocking && chosen.has(option::results)) add_replay(stages, chosen);
     add_callback_stages(stages);
-    if (mocking && chosen.has(option::driver)) behind::add_stages(stages);
+    if (behind_profiles) behind::add_stages(stages);
     add_extension_stages(stages);
     add_translation(stages);
     timing::install(stages, chosen, {stubs::is_pending, stubs::profiling_time});

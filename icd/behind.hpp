@@ -28,6 +28,15 @@ void connect(Platform& platform);
 // They go below the model's stages and above the translation of handles.
 void add_stages(Pipeline& pipeline);
 void add_program_stages(Pipeline& pipeline);
+void add_kept_build_stages(Pipeline& pipeline);
+
+// These take and give the driver's handles. The binary is empty if there is none.
+std::string driver_binary(const Platform& platform, cl_program program);
+cl_program program_from_binary(const Context& context, std::string_view binary, cl_int* status);
+// Saves an executable that the driver's program holds now, if it can, for a device to go on using.
+void keep_build(Program& program, const Build& build);
+// Null if it was not saved.
+cl_program kept_build(const Program& program, const Build& build);
 
 inline bool is_behind(const Invocation& call) {
     return call.route == Route::wrapped && call.enforced() && call.handles_known;

@@ -78,7 +78,7 @@ std::string options_for_driver(const Device& device, const char* given, frontend
         frontend::parse_build_options(given != nullptr ? given : "", stage, vendor);
     const profile::DeviceInfo real(driver().profile);
     std::string language = options.language;
-    // NVIDIA takes OpenCL C 2.0 without having its features, which makes it much like 3.0.
+    // OpenCL C 2.0 on a device without its features is much like 3.0.
     if (language == "CL2.0" && !frontend::supports_language(real, options)) language = "CL3.0";
     return options.portable + (language.empty() ? "" : "-cl-std=" + language);
 }
@@ -97,7 +97,8 @@ std::string driver_refusal(const Platform& platform, Word program) {
 }
 
 bool is_same_build(const Build& first, const Build& second) {
-    return first.module && second.module && first.module->digest == second.module->digest;
+    return first.module && second.module && first.module->digest == second.module->digest &&
+           first.module->type == second.module->type;
 }
 
 // Brings the model in step with what the driver did for `chosen`, and so for every other device.
@@ -117,24 +118,42 @@ void note_outcome(Invocation& call, Program& program, Word real,
             build.log += refusal;
             build.module = nullptr;
         } else if (build.status == CL_BUILD_SUCCESS &&
-                   !(call.succeeded() && is_same_build(build, latest))) {
+                   !(call.succeeded() &&
+                     (is_same_build(build, latest) || kept_build(program, build) != nullptr))) {
             // Otherwise it would silently run the other device's code.
             ModelLock::after_unlock([lost = build.device->label(), name = program.label()] {
-                say_note(fmt::format("{} is no longer built for {}: its devices share one real "
-                                     "device, which holds one build of a program",
-                                     name, lost));
+                say_warning(fmt::format("{} is no longer built for {}: its devices share one real "
+                                        "device, so create a program for each",
+                                        name, lost));
             });
             build = {build.device};
         }
     }
 }
 
+// Those of the call's devices for which the front end accepted the program.
+template <class Call>
+std::vector<Ref<Device>> accepted_devices(const Call& args, const Program& program) {
+    const auto listed = listed_devices(args.device_list, args.num_devices);
+    std::vector<Ref<Device>> accepted;
+    for (const Build& build : program.builds) {
+        if (build.status == CL_BUILD_SUCCESS &&
+            (listed.empty() || std::ranges::count(listed, build.device) > 0))
+            accepted.push_back(build.device);
+    }
+    return accepted;
+}
+
 // Has the driver build at once and for its one device.
 template <class Call>
 void build_in_driver(const Call& args, Invocation& call, Program& program) {
-    std::vector<Ref<Device>> all;
-    for (const Build& build : program.builds) all.push_back(build.device);
-    const auto chosen = listed_devices(args.device_list, args.num_devices, all);
+    const auto chosen = accepted_devices(args, program);
+    if (chosen.empty()) return;
+    for (const Build& build : program.builds) {
+        if (std::ranges::count(chosen, build.device) == 0 &&
+            !is_same_build(build, *program.build_for(chosen[0].get())))
+            keep_build(program, build);
+    }
     constexpr bool links = std::is_same_v<Call, api::LinkProgram>;
     const std::string options = options_for_driver(
         *chosen[0], args.options, links ? frontend::Stage::link : frontend::Stage::compile);
@@ -151,7 +170,10 @@ void build_in_driver(const Call& args, Invocation& call, Program& program) {
 
 template <class Call, cl_int failure>
 void build_program(const Call& args, Invocation& call) {
-    if (call.succeeded()) build_in_driver(args, call, *args.program);
+    // The devices that accept it get the new build, though another may have refused it.
+    const cl_int verdict = std::exchange(call.status, CL_SUCCESS);
+    build_in_driver(args, call, *args.program);
+    if (verdict != CL_SUCCESS) call.status = verdict;
     if (args.pfn_notify != nullptr && (call.succeeded() || call.status == failure))
         args.pfn_notify(real_handle(*args.program), args.user_data);
 }
@@ -159,7 +181,7 @@ void build_program(const Call& args, Invocation& call) {
 void link_program(const api::LinkProgram& args, Invocation& call) {
     if (call.succeeded()) build_in_driver(args, call, call.created_as<Program>());
     // The program gets an object, for its log.
-    if (call.status == CL_LINK_PROGRAM_FAILURE && call.result == 0)
+    if ((call.succeeded() || call.status == CL_LINK_PROGRAM_FAILURE) && call.result == 0)
         call.result = driver_program(*args.context, "\n", nullptr);
     if (args.pfn_notify != nullptr && call.result != 0)
         args.pfn_notify(from_word<cl_program>(call.result), args.user_data);
@@ -211,24 +233,7 @@ void create_from_binaries(const api::CreateProgramWithBinary& args, Invocation& 
         call.created_as<Program>().build_for(&device)->module = binary.module;
     }
     if (!call.succeeded()) return;
-    const auto* bytes = reinterpret_cast<const unsigned char*>(first.drivers.data());
-    const std::size_t size = first.drivers.size();
-    call.result = to_word(call_driver<api::CreateProgramWithBinary>(
-        *call.platform, real_handle(*args.context), 1, &driver().device, &size, &bytes, nullptr,
-        &call.status));
-}
-
-std::string driver_binary(const Program& program) {
-    std::string binary(ask_driver_for<std::size_t, api::GetProgramInfo>(
-                           *program.platform, real_handle(program), CL_PROGRAM_BINARY_SIZES)
-                           .value_or(0),
-                       '\0');
-    char* place = binary.data();
-    const bool given =
-        !binary.empty() && call_driver<api::GetProgramInfo>(*program.platform, real_handle(program),
-                                                            CL_PROGRAM_BINARIES, sizeof place,
-                                                            &place, nullptr) == CL_SUCCESS;
-    return given ? binary : "";
+    call.result = to_word(program_from_binary(*args.context, first.drivers, &call.status));
 }
 
 // One for each device; empty where it has none.
@@ -237,11 +242,14 @@ std::vector<std::string> binaries_of(const Program& program) {
         const ModelLock lock;
         return program.builds;
     }();
-    std::string drivers;
     std::vector<std::string> binaries;
     for (const Build& build : builds) {
-        if (build.module && drivers.empty()) drivers = driver_binary(program);
-        binaries.push_back(build.module && !drivers.empty() ? pack_binary(build, drivers) : "");
+        cl_program kept = kept_build(program, build);
+        const std::string drivers =
+            build.module
+                ? driver_binary(*program.platform, kept != nullptr ? kept : real_handle(program))
+                : "";
+        binaries.push_back(drivers.empty() ? "" : pack_binary(build, drivers));
     }
     return binaries;
 }

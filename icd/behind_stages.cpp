@@ -103,6 +103,7 @@ void add_stages(Pipeline& pipeline) {
         answer_about_kernel<GetKernelArgInfo>, answer_about_kernel<GetKernelSuggestedLocalWorkSize>,
         answer_about_groups, choose_local_size>(pipeline);
     add_program_stages(pipeline);
+    add_kept_build_stages(pipeline);
 }
 
 } // namespace clshim::icd::behind

@@ -20,12 +20,6 @@ constexpr std::size_t smallest_mapping = std::size_t{256} << 10;
 
 constinit std::atomic<std::size_t> unreserved_storages = 0;
 
-struct MemoryInUse : Attachment {
-    static constexpr Slot slot = device;
-
-    cl_ulong bytes = 0;
-};
-
 std::size_t base_alignment(const Context& context) {
     std::size_t alignment = largest_type_size;
     for (const Ref<Device>& each : context.devices)
@@ -50,11 +44,7 @@ Storage::~Storage() {
     if (data_ != nullptr && host_ptr_ == nullptr)
         is_mapped() ? void(munmap(data_ - lead(), lead() + size_)) : std::free(data_);
     const ModelLock lock;
-    if (device_ != nullptr) {
-        device_->attached<MemoryInUse>()->bytes -= size_;
-    } else {
-        --unreserved_storages;
-    }
+    if (!share_.taken()) --unreserved_storages;
 }
 
 bool Storage::any_unreserved() { return unreserved_storages != 0; }
@@ -67,17 +57,8 @@ std::size_t Storage::lead() const { return std::max(smallest_page / 2, alignment
 
 bool Storage::take_room() {
     const ModelLock lock;
-    for (const Ref<Device>& each : context_.devices) {
-        if (device_ != nullptr) break;
-        Device* root = each.get();
-        while (root->parent) root = root->parent_device();
-        cl_ulong& used = root->attach<MemoryInUse>().bytes;
-        if (size_ > root->info->number(CL_DEVICE_GLOBAL_MEM_SIZE) - used) continue;
-        used += size_;
-        device_ = root;
-        --unreserved_storages;
-    }
-    return device_ != nullptr;
+    if (!share_.taken() && share_.take_from(context_)) --unreserved_storages;
+    return share_.taken();
 }
 
 bool Storage::reserve() {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/model/objects.hpp"
+#include "core/model/memory_share.hpp"
 
 namespace clshim::stubs {
 
@@ -46,7 +46,7 @@ private:
     const std::size_t size_;
     std::byte* const host_ptr_;
     const std::size_t alignment_;
-    Device* device_ = nullptr; // The root device whose memory it uses.
+    MemoryShare share_{size_};
     std::atomic<std::byte*> data_ = nullptr;
     std::atomic<bool> written_;
 };

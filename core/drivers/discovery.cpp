@@ -120,7 +120,7 @@ std::vector<Listing> resolve(const std::vector<std::string>& names) {
         if (name == "all") {
             add_new(listings, discover());
             if (listings.empty()) listings = default_listings();
-        } else if (name.ends_with(".icd")) {
+        } else if (lowercase(name).ends_with(".icd")) {
             listings.push_back(read_icd_file(name));
         } else if (name.find('/') != std::string::npos || name.find(".so") != std::string::npos) {
             listings.push_back({name, ""});

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/frontend/vendor_builtins.hpp"
+#include "core/profile/narrow.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 
@@ -109,6 +110,16 @@ void add_device_macros(Job& job, const DeviceInfo& device, cl_version language) 
     }
 }
 
+// NVIDIA's and Intel's compilers take OpenCL C 2.0 without listing it. So does a device that lost
+// it to the driver behind it, since opencl.hpp asks for it without looking.
+bool takes_unlisted_2_0(const DeviceInfo& device) {
+    const CompilerVendor vendor = compiler_vendor(device);
+    return vendor == CompilerVendor::nvidia ||
+           (vendor == CompilerVendor::intel && device.api_version() >= version(3, 0)) ||
+           (device.profile() != nullptr &&
+            std::ranges::count(device.profile()->withheld, profile::opencl_c_2_0) > 0);
+}
+
 void check_device_can(const DeviceInfo& device, const BuildOptions& options) {
     if (!supports_language(device, options)) {
         throw Error("-cl-std={} is not supported by this device, which has {}", options.language,
@@ -139,8 +150,7 @@ bool supports_language(const DeviceInfo& device, const BuildOptions& options) {
     if (is_cxx(options)) return device.has_extension("cl_ext_cxx_for_opencl");
     const cl_version wanted = language_version(device, options);
     if (wanted <= version_in(device.text(CL_DEVICE_OPENCL_C_VERSION))) return true;
-    // NVIDIA's compiler takes OpenCL C 2.0 without listing it.
-    if (wanted == version(2, 0) && compiler_vendor(device) == CompilerVendor::nvidia) return true;
+    if (wanted == version(2, 0) && takes_unlisted_2_0(device)) return true;
     return std::ranges::any_of(device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS),
                                [&](const cl_name_version& listed) {
                                    return version(CL_VERSION_MAJOR(listed.version),

@@ -105,6 +105,8 @@ public:
         narrow_formats();
         complete(draft_);
         describe_changes();
+        if (has_2_0(wanted_) && !has_2_0(driver_))
+            draft_.profile.withheld.emplace_back(opencl_c_2_0);
         result_.profile = std::move(draft_.profile);
         return std::move(result_);
     }
@@ -123,17 +125,17 @@ private:
                                       CL_VERSION_MINOR(to), text.substr(rest)));
     }
 
-    bool driver_has_2_0() const {
-        return CL_VERSION_MAJOR(driver_.api_version()) == 2 ||
-               std::ranges::count(items_of(driver_, CL_DEVICE_OPENCL_C_ALL_VERSIONS),
-                                  "OpenCL C:2.0.0") > 0;
+    static bool has_2_0(const Draft& device) {
+        return CL_VERSION_MAJOR(device.api_version()) == 2 ||
+               std::ranges::count(items_of(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS), opencl_c_2_0) >
+                   0;
     }
 
     // OpenCL 2.x has no optional features, so a device has all of them or is 1.2.
     void narrow_version() {
         const cl_version wanted = wanted_.api_version();
         cl_version api = std::min(wanted, driver_.api_version());
-        if (CL_VERSION_MAJOR(api) == 2 && (CL_VERSION_MAJOR(wanted) != 2 || !driver_has_2_0()))
+        if (CL_VERSION_MAJOR(api) == 2 && (CL_VERSION_MAJOR(wanted) != 2 || !has_2_0(driver_)))
             api = version(1, 2);
         if (api < wanted) {
             change_version(CL_DEVICE_VERSION, "OpenCL", api);
@@ -144,7 +146,7 @@ private:
             most < wanted_.version_in(CL_PLATFORM_VERSION)) {
             change_version(CL_PLATFORM_VERSION, "OpenCL", most);
         }
-        const cl_version language = driver_has_2_0() ? api : std::min(api, version(1, 2));
+        const cl_version language = has_2_0(driver_) ? api : std::min(api, version(1, 2));
         if (language < wanted_.version_in(CL_DEVICE_OPENCL_C_VERSION))
             change_version(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C", language);
     }

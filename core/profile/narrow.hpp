@@ -5,6 +5,9 @@
 
 namespace clshim::profile {
 
+// Among the `withheld` of a narrowed profile, if it had that language and the driver lacks it.
+inline constexpr std::string_view opencl_c_2_0 = "OpenCL C:2.0.0";
+
 struct Narrowed {
     Profile profile;
     std::vector<std::string> changed;  // Limits, as in "MAX_SAMPLERS 16".

@@ -133,16 +133,29 @@ void linking() {
     for (cl_program program : {parts[0], parts[1], failed}) OK(clReleaseProgram(program));
 }
 
+// Prints what each GPU computes.
 void builds_for_each_gpu() {
-    for (const char* second : {"-DVALUE=1", "-DVALUE=2"}) {
-        cl_program program = new_program(writes_value);
-        OK(clBuildProgram(program, 1, &gpus[0], "-DVALUE=1", nullptr, nullptr));
-        OK(clBuildProgram(program, 1, &gpus[1], second, nullptr, nullptr));
-        cl_build_status first = CL_BUILD_ERROR;
-        OK(clGetProgramBuildInfo(program, gpus[0], CL_PROGRAM_BUILD_STATUS, sizeof first, &first,
-                                 nullptr));
-        std::printf("%d %d\n", first, result_of(program));
+    cl_program program = new_program(writes_value);
+    cl_command_queue other = clCreateCommandQueue(context, gpus[0], 0, nullptr);
+    for (const auto& [gpu, options] :
+         {std::pair(0, "-DVALUE=1"), {1, "-DVALUE=1"}, {1, "-DVALUE=2"}, {0, "-DVALUE=3"}}) {
+        OK(clBuildProgram(program, 1, &gpus[gpu], options, nullptr, nullptr));
+        for (int turn = 0; turn < 2; ++turn) {
+            std::swap(queue, other);
+            OK(clRetainProgram(program));
+            std::printf("%d ", result_of(program));
+        }
     }
+    OK(clReleaseCommandQueue(other));
+    OK(clReleaseProgram(program));
+}
+
+// The first GPU has no doubles, so it refuses the second build.
+void rebuilds_for_one_gpu() {
+    cl_program program = built(writes_value, "-DVALUE=1");
+    REQUIRE(clBuildProgram(program, 0, nullptr, "-DVALUE=(double)2", nullptr, nullptr) ==
+            CL_BUILD_PROGRAM_FAILURE);
+    std::printf("%d", result_of(program));
 }
 
 // These need no particular machine, and print what they find.
@@ -160,6 +173,11 @@ void build_source() {
                              nullptr));
     std::printf("%d\n%s", status == CL_SUCCESS ? result_of(program) : status, log.data());
     if (status != CL_SUCCESS) OK(clReleaseProgram(program));
+}
+
+// As cl::Program does unless it is told otherwise.
+void build_as_2_0() {
+    std::printf("%d", result_of(built(writes_value, "-cl-std=CL2.0 -DVALUE=7")));
 }
 
 void sub_device() {
@@ -203,8 +221,10 @@ int main(int argc, char** argv) {
                         {"binaries", on_second_gpu<binaries>},
                         {"linking", on_second_gpu<linking>},
                         {"builds-for-each-gpu", on_second_gpu<builds_for_each_gpu>},
+                        {"rebuilds-for-one-gpu", on_second_gpu<rebuilds_for_one_gpu>},
                         {"group", launch_group},
                         {"build", build_source},
+                        {"2.0", build_as_2_0},
                         {"sub-device", sub_device},
                         {"tolerated", tolerated}});
 }

@@ -57,9 +57,22 @@ TEST_F(BehindProfile, EachDeviceHasABinaryAndADamagedOneIsRefused) { on_three_gp
 TEST_F(BehindProfile, ProgramsLinkAndAFailedLinkHasALog) { on_three_gpus("linking"); }
 
 TEST_F(BehindProfile, ADeviceNeverRunsAnotherDevicesBuild) {
-    const Outcome outcome = on_three_gpus("builds-for-each-gpu");
-    EXPECT_EQ(outcome.out, "0 1\n-1 2\n");
-    EXPECT_EQ(occurrences(outcome.err, "is no longer built for device#2"), 1U) << outcome;
+    EXPECT_EQ(on_three_gpus("builds-for-each-gpu").out, "1 -45 1 1 1 2 3 2 ");
+}
+
+TEST_F(BehindProfile, ADeviceGetsABuildThatAnotherRefuses) {
+    const std::string single = scratch.write(
+        "single.profile",
+        "clshim_profile = 1\nextends = nvidia-h200\nCL_DEVICE_EXTENSIONS -= cl_khr_fp64\n");
+    EXPECT_EQ(on({single, "nvidia-h200"}, {client, "rebuilds-for-one-gpu"}).out, "2");
+}
+
+TEST_F(BehindProfile, MemoryRunsOutWhereTheProfilesDoes) {
+    const std::string small = scratch.write(
+        "small.profile",
+        "clshim_profile = 1\nextends = generic-gpu\nCL_DEVICE_GLOBAL_MEM_SIZE = 64 MiB\n");
+    EXPECT_THAT(on({small}, {program("device_memory"), "fill_the_device"}).err,
+                HasSubstr("[out-of-memory]"));
 }
 
 TEST_F(BehindProfile, AWorkGroupThatOnlyPoclAcceptsIsRefusedAndExplained) {
@@ -103,6 +116,17 @@ TEST_F(BehindProfile, InlinePtxFailsTheBuildWithAReason) {
         EXPECT_THAT(on_h200({client, "build", source}).out,
                     AllOf(StartsWith("-11\n"), HasSubstr("recorded results")));
     }
+}
+
+TEST_F(BehindProfile, OpenClC2BuildsWhereItDoesOnTheRealDevice) {
+    for (const char* device : {"generic-gpu", "amd-rx7900xtx", "intel-iris-xe"})
+        EXPECT_EQ(on({device}, {client, "2.0"}).out, "7") << device;
+}
+
+TEST(BehindProfileDriver, AnIcdFileMayHaveAnyCase) {
+    const Scratch scratch;
+    const std::string file = scratch.write("POCL.ICD", contents("/etc/OpenCL/vendors/pocl.icd"));
+    EXPECT_EQ(clshim({"mock", "--driver", file, "--", "clinfo", "-l"}).exit_code, 0);
 }
 
 TEST_F(BehindProfile, ASubDeviceRunsKernels) {

@@ -12,8 +12,12 @@ bool wanted(const Settings& settings);
 // They need the whole object model. Throws Error for a bad setting.
 void install(Pipeline& pipeline, const Settings& settings);
 
-// For a pipeline with the stages above. `fault` is a value of --fail, whose occurrences count from
-// now; a bad one throws Error.
+// Makes a real driver run out of memory where its profile's device would. That is no injected
+// fault, so these stages come after the checks.
+void limit_memory_to_profiles(Pipeline& pipeline);
+
+// For a pipeline with the stages of install(). `fault` is a value of --fail, whose occurrences
+// count from now; a bad one throws Error.
 void add(std::string_view fault);
 // Drops every --fail, and brings lost devices back.
 void clear();
