@@ -14,6 +14,8 @@ namespace {
 using format::ChunkHeader;
 
 constexpr std::size_t most_problems = 20;
+// Most of it is the command line, of which the writer keeps at most 4 MiB.
+constexpr std::size_t largest_description = 16 << 20;
 
 std::size_t aligned(std::size_t size) {
     return (size + format::chunk_alignment - 1) / format::chunk_alignment * format::chunk_alignment;
@@ -57,7 +59,8 @@ TraceFile::TraceFile(std::string path, Schemas& schemas) : path_(std::move(path)
 }
 
 void TraceFile::read_description(int fd, Schemas& schemas) {
-    const std::string bytes = read_at(fd, sizeof header_, header_.description_size);
+    const std::string bytes = read_at(
+        fd, sizeof header_, std::min<std::size_t>(header_.description_size, largest_description));
     auto description = format::hash(bytes.data(), bytes.size()) == header_.description_hash
                            ? format::decode_description(bytes)
                            : std::nullopt;
@@ -121,9 +124,10 @@ void TraceFile::find_chunks(int fd) {
             add_chunk(offset, *header);
             claimed_until = offset + header->size;
             // The hash does not cover the size, so a damaged one must not hide other chunks.
-            offset += header->used == 0 ? header->size
-                                        : std::min<std::size_t>(
-                                              header->size, aligned(sizeof *header + header->used));
+            offset +=
+                header->used == 0
+                    ? header->size
+                    : std::min<std::size_t>(header->size, aligned(sizeof *header + header->used));
             lost = false;
             continue;
         }
