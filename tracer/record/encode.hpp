@@ -137,9 +137,15 @@ Byte* put_composite(Space& space, Byte* at, const Invocation& call, const api::P
 
 Byte* put_params_by_description(Space& space, Byte* at, const Invocation& call, bool outputs);
 
+// With UBSan, GCC cannot compare an address with null at compile time.
+template <const api::Signature* fixed>
+inline constexpr bool is_fixed = true;
+template <>
+inline constexpr bool is_fixed<nullptr> = false;
+
 template <const api::Signature* fixed, bool outputs, std::size_t index = 0>
 [[gnu::always_inline]] inline Byte* put_params(Space& space, Byte* at, const Invocation& call) {
-    if constexpr (fixed == nullptr) {
+    if constexpr (!is_fixed<fixed>) {
         return put_params_by_description(space, at, call, outputs);
     } else if constexpr (index < fixed->params.size()) {
         if constexpr (fixed->params[index].output == outputs)

@@ -32,7 +32,8 @@ Dwfl_Module* open_module(const std::string& path) {
     static const Dwfl_Callbacks callbacks{.find_elf = dwfl_build_id_find_elf,
                                           .find_debuginfo = dwfl_standard_find_debuginfo,
                                           .section_address = dwfl_offline_section_address};
-    static std::map<std::string, Dwfl_Module*> opened;
+    // They stay open until the process ends.
+    static auto& opened = *new std::map<std::string, Dwfl_Module*>;
     const auto [module, is_new] = opened.try_emplace(path);
     if (is_new) {
         Dwfl* session = dwfl_begin(&callbacks);
