@@ -10,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
 #include "tracer/format/print.hpp"
@@ -27,8 +28,8 @@ void remove_spool(const std::string& directory) {
 }
 
 // It outlives a launcher that is killed, and goes on for processes that the program leaves behind.
-void write_log(const std::string& directory, const std::string& path, int launcher) {
-    const TextOutput log(path);
+void write_log(const std::string& directory, const Settings& settings, int launcher) {
+    const TextOutput log(settings.value(option::log), [&] { session::mark_incomplete(settings); });
     read::Run run(directory, read::Run::Mode::consuming);
     read::Listing listing(run, {}, {.origins = false, .findings = false});
     const auto catch_up = [&] {
@@ -44,7 +45,8 @@ void write_log(const std::string& directory, const std::string& path, int launch
         close(STDERR_FILENO);
         while (catch_up()) poll(nullptr, 0, logger_pause_ms);
     }
-    for (const std::string& problem : run.problems()) say_warning("the log lacks calls: " + problem);
+    for (const std::string& problem : run.problems())
+        say_warning("the log lacks calls: " + problem);
 }
 
 void name_calls_in_flight(const std::string& directory, int signal) {
@@ -72,10 +74,10 @@ Spool::Spool(const Settings& settings) {
     // A trace with a size limit may drop calls before they are read.
     if (log != "-" && !log.starts_with("/dev/") && !log.starts_with("/proc/") &&
         std::filesystem::is_regular_file(log) && !settings.has(option::max_size))
-        start_logger(log);
+        start_logger(settings);
 }
 
-void Spool::start_logger(const std::string& log) {
+void Spool::start_logger(const Settings& settings) {
     open_file(directory_ + std::string(record::spool_is_logged), O_WRONLY | O_CREAT);
     std::array<int, 2> ends{};
     const bool connected = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
@@ -90,9 +92,10 @@ void Spool::start_logger(const std::string& log) {
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
     try {
-        write_log(directory_, log, logger_.get());
+        write_log(directory_, settings, logger_.get());
     } catch (const std::exception& error) {
         say_warning(fmt::format("the log ends early: {}", error.what()));
+        session::mark_incomplete(settings);
     }
     remove_spool(directory_);
     _exit(0);

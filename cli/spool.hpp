@@ -1,6 +1,6 @@
-// The launcher's side of the log. A write for each line is slow, so a log file is made from a binary
-// trace while the program runs. A log that has to be written call by call lacks the call in flight
-// at a crash, which a small trace supplies.
+// The launcher's side of the log. A write for each line is slow, so a log file is made from a
+// binary trace while the program runs. A log that has to be written call by call lacks the call in
+// flight at a crash, which a small trace supplies.
 #pragma once
 
 #include "core/settings/settings.hpp"
@@ -21,7 +21,7 @@ public:
     void finish(int wait_status);
 
 private:
-    void start_logger(const std::string& log);
+    void start_logger(const Settings& settings);
 
     std::string directory_;
     Descriptor logger_; // A socket. Each side tells the other that it is done by shutting it.

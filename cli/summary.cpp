@@ -46,8 +46,7 @@ int sum_up(const Settings& settings, int wait_status) {
     const bool called = session::has_word(settings, session::called);
     if (!called) say_warning("no OpenCL call was seen");
     if (!entries.empty()) findings::print_summary(entries);
-    const bool written =
-        finish_findings_file(settings) && !session::has_word(settings, session::incomplete);
+    const bool written = finish_findings_file(settings) && !session::is_incomplete(settings);
 
     if (WIFSIGNALED(wait_status) || WEXITSTATUS(wait_status) != 0) return WEXITSTATUS(wait_status);
     if (session::has_word(settings, session::lacks_results)) {

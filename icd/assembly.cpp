@@ -53,6 +53,18 @@ void add_replay(Pipeline& stages, const Settings& chosen) {
          }});
 }
 
+// Returns false if there is no space for the stage's output.
+bool install_output(bool (*install)(Pipeline&, const Settings&), Pipeline& stages,
+                    const Settings& chosen) {
+    try {
+        return install(stages, chosen);
+    } catch (const NoSpace& error) {
+        say_warning(fmt::format("nothing is recorded, and the program goes on: {}", error.what()));
+        session::mark_incomplete(chosen);
+        return false;
+    }
+}
+
 // The order here is the order in which a call meets the stages.
 void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     assembled_for_mock = mocking;
@@ -66,8 +78,8 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     session::leave_word(chosen, session::called);
     if (failing || chosen.value(option::check) != "off")
         findings::follow_call_sites(stages, failing);
-    const bool logging = record::install_log(stages, chosen);
-    const bool tracing = record::install_trace(stages, chosen);
+    const bool logging = install_output(record::install_log, stages, chosen);
+    const bool tracing = install_output(record::install_trace, stages, chosen);
     record::seal_at_exit(stages);
     findings::install(stages, chosen);
     if (unit_tests::in_use()) unit_tests::watch_calls(stages);
@@ -83,7 +95,7 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
         track_state(stages);
         track_builds(stages);
     }
-    if (capturing) capture::install(stages, chosen);
+    if (capturing && tracing) capture::install(stages, chosen);
     if (mocking && chosen.has(option::results)) add_replay(stages, chosen);
     add_callback_stages(stages);
     if (behind_profiles) behind::add_stages(stages);

@@ -17,6 +17,18 @@ public:
 
 inline std::string errno_text(int code = errno) { return std::generic_category().message(code); }
 
+// Unlike a bad setting, it is no reason to stop the user's program.
+class NoSpace : public Error {
+    using Error::Error;
+};
+
+// Throws "cannot ACTION: REASON", as NoSpace for a full disk, a quota or a file-size limit.
+[[noreturn]] inline void fail_to(const std::string& action, int reason) {
+    if (reason == ENOSPC || reason == EDQUOT || reason == EFBIG)
+        throw NoSpace("cannot {}: {}", action, errno_text(reason));
+    throw Error("cannot {}: {}", action, errno_text(reason));
+}
+
 // clshim's own exit statuses; any other is the program's.
 inline constexpr int exit_usage = 2;
 inline constexpr int exit_strict = 3;

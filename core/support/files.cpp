@@ -47,7 +47,7 @@ Descriptor::~Descriptor() {
 Descriptor open_file(const std::string& path, int flags) {
     Descriptor file(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR));
     const bool reading = (flags & O_ACCMODE) == O_RDONLY;
-    if (!file) throw Error("cannot {} {}: {}", reading ? "read" : "write", path, errno_text());
+    if (!file) fail_to((reading ? "read " : "write ") + path, errno);
     return file;
 }
 
@@ -102,7 +102,7 @@ void replace_file(const std::string& path, std::string_view content) {
     if (file && write_all(file.get(), content) && rename(draft.c_str(), path.c_str()) == 0) return;
     const int reason = errno;
     if (file) unlink(draft.c_str());
-    throw Error("cannot write {}: {}", path, errno_text(reason));
+    fail_to("write " + path, reason);
 }
 
 void make_directories(const std::string& path) {
@@ -112,9 +112,7 @@ void make_directories(const std::string& path) {
         if (mkdir(partial.c_str(), S_IRWXU) == 0) continue;
         const int reason = errno == EEXIST ? ENOTDIR : errno;
         std::error_code ignored;
-        if (!is_directory(partial, ignored)) {
-            throw Error("cannot create the directory {}: {}", path, errno_text(reason));
-        }
+        if (!is_directory(partial, ignored)) fail_to("create the directory " + path, reason);
     }
 }
 

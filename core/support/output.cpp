@@ -22,7 +22,8 @@ namespace {
 // and reused for a file of its own.
 class AppendingSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
 public:
-    explicit AppendingSink(std::string path) : path_(std::move(path)) {
+    AppendingSink(std::string path, std::function<void()> on_stop)
+        : path_(std::move(path)), on_stop_(std::move(on_stop)) {
         if (path_ == "-") return;
         path_ = absolute_path(path_);
         reopen();
@@ -51,13 +52,16 @@ private:
             if (inode_of(fd_) != inode_) reopen();
             if (!write_all(fd_, text)) throw Error("cannot write {}: {}", path_, errno_text());
         } catch (const Error& error) {
-            if (!failed_.exchange(true)) say_warning(fmt::format("{}; it ends here", error.what()));
+            if (failed_.exchange(true)) return;
+            say_warning(fmt::format("{}; it ends here", error.what()));
+            on_stop_();
         }
     }
 
     void flush_() override {}
 
     std::string path_;
+    std::function<void()> on_stop_;
     std::atomic<int> fd_ = -1;
     std::atomic<ino_t> inode_ = 0;
     std::atomic<bool> failed_ = false;
@@ -69,8 +73,9 @@ void say(std::string_view level, std::string_view text) {
 
 } // namespace
 
-TextOutput::TextOutput(const std::string& path)
-    : logger_(std::make_unique<spdlog::logger>("clshim", std::make_shared<AppendingSink>(path))) {}
+TextOutput::TextOutput(const std::string& path, std::function<void()> on_stop)
+    : logger_(std::make_unique<spdlog::logger>(
+          "clshim", std::make_shared<AppendingSink>(path, std::move(on_stop)))) {}
 
 TextOutput::~TextOutput() = default;
 

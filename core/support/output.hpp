@@ -1,6 +1,7 @@
 // Where clshim's own text goes: stderr or a file, never the program's stdout.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,8 +16,9 @@ namespace clshim {
 // loses nothing.
 class TextOutput {
 public:
-    // "-" is stderr. Throws Error.
-    explicit TextOutput(const std::string& path);
+    // "-" is stderr. Throws Error. `on_stop` is called if a file takes no more text.
+    explicit TextOutput(
+        const std::string& path, std::function<void()> on_stop = [] {});
     ~TextOutput();
 
     // `text` ends with its own newline.

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/api/enums.hpp"
+#include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
 #include "tracer/record/recorder.hpp"
@@ -23,13 +24,14 @@ std::string consequence(const Report& report) {
 }
 
 // A full disk must not change what the program's call returns.
-template <class Store, class Step>
-void use_or_drop(std::optional<Store>& store, Step step) {
+template <class Failure = Error, class Store, class Step>
+void use_or_drop(const Settings& settings, std::optional<Store>& store, Step step) {
     try {
         if (store) step();
-    } catch (const Error& error) {
+    } catch (const Failure& error) {
         store.reset();
         say_warning(fmt::format("{}; later findings are missing from it", error.what()));
+        session::mark_incomplete(settings);
     }
 }
 
@@ -63,11 +65,11 @@ void note_in_trace(const Entry& entry) {
         record::note(format::NoteKind::finding, json_text(entry));
 }
 
-Delivery::Delivery(const Settings& settings) : suppressions_(settings) {
+Delivery::Delivery(const Settings& settings) : settings_(settings), suppressions_(settings) {
     if (settings.has(option::session)) session_ = session_ledger(settings.value(option::session));
     if (!settings.has(option::findings)) return;
     file_.emplace(settings);
-    if (!session_) file_->begin();
+    if (!session_) use_or_drop<NoSpace>(settings_, file_, [&] { file_->begin(); });
 }
 
 void Delivery::prepare(std::span<const Report> reports) {
@@ -106,9 +108,10 @@ bool Delivery::deliver(const Report& report) {
 
 void Delivery::store(Tally& tally, bool quiet) {
     const Entry& entry = tally.entry;
-    use_or_drop(session_, [&] { tally.shared.push_back(&session_->add(session_->lock(), entry)); });
+    use_or_drop(settings_, session_,
+                [&] { tally.shared.push_back(&session_->add(session_->lock(), entry)); });
     if (entry.suppressed) return;
-    use_or_drop(file_, [&] { tally.shared.push_back(&file_->add(entry)); });
+    use_or_drop(settings_, file_, [&] { tally.shared.push_back(&file_->add(entry)); });
     note_in_trace(entry);
     constexpr std::array say{say_note, say_warning, say_error};
     if (!quiet) say[static_cast<std::size_t>(entry.severity)](entry.text());
@@ -137,7 +140,7 @@ void Delivery::forget() {
 }
 
 void Delivery::refresh_file() {
-    use_or_drop(file_, [&] { file_->refresh(); });
+    use_or_drop(settings_, file_, [&] { file_->refresh(); });
 }
 
 } // namespace clshim::findings

@@ -49,6 +49,7 @@ private:
     void store(Tally& tally, bool quiet);
     void count_again(Tally& tally, std::size_t count);
 
+    const Settings& settings_;
     Suppressions suppressions_;
     std::optional<Ledger> session_;
     std::optional<FindingsFile> file_;

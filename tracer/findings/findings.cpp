@@ -7,6 +7,7 @@
 #include <csignal>
 #include <mutex>
 
+#include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
 #include "core/support/text.hpp"
@@ -20,10 +21,11 @@ namespace {
 
 struct Reporter {
     explicit Reporter(const Settings& settings)
-        : delivery(settings), on(settings.value(option::check) != "off"),
+        : settings(settings), delivery(settings), on(settings.value(option::check) != "off"),
           breaks(settings.has(option::debug_break)), alone(!settings.has(option::session)),
           strict(settings.has(option::strict)) {}
 
+    const Settings& settings;
     // Held until a finding is out, so that no other thread passes it as a repeat and crashes.
     std::mutex mutex;
     Delivery delivery;
@@ -123,8 +125,9 @@ void start_afresh() {
 }
 
 void enforce_strict(int exit_status) {
-    if (exit_status != 0 || !reporter->strict || !reporter->alone ||
-        std::ranges::none_of(so_far(), &Entry::fails_strict))
+    if (exit_status != 0 || !reporter->strict || !reporter->alone) return;
+    if (std::ranges::none_of(so_far(), &Entry::fails_strict) &&
+        !session::is_incomplete(reporter->settings))
         return;
     // exit() would have done this next.
     fflush(nullptr);

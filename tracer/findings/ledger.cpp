@@ -40,8 +40,7 @@ Descriptor Ledger::lock() {
     if (status.st_nlink == 0) return lock();
     std::string found(header_.size(), '\0');
     if (status.st_size == 0) {
-        if (!write_all(file.get(), header_))
-            throw Error("cannot write {}: {}", path_, errno_text());
+        if (!write_all(file.get(), header_)) fail_to("write " + path_, errno);
     } else if (!read_at(file.get(), found.data(), found.size(), 0) || found != header_) {
         // Not truncated: a process of that run may still have a counter mapped.
         if (unlink(path_.c_str()) != 0) throw Error("cannot replace {}: {}", path_, errno_text());

@@ -1,4 +1,5 @@
 // The readable log. A call is encoded as for the trace and printed as clshim show would print it.
+#include "core/settings/session.hpp"
 #include "core/support/output.hpp"
 #include "tracer/format/patterns.hpp"
 #include "tracer/format/print.hpp"
@@ -62,7 +63,7 @@ bool install_log(Pipeline& pipeline, const Settings& settings) {
     const std::string path =
         settings.has(option::log) ? settings.value(option::log) : unless_chosen;
     if (path == "off" || launcher_writes_log(settings)) return false;
-    log_output = new TextOutput(path);
+    log_output = new TextOutput(path, [&settings] { session::mark_incomplete(settings); });
     const format::CallPatterns patterns(settings.values(option::calls));
     pipeline.add_where([&](const api::Signature& each) { return patterns.choose(each.name); },
                        [](Invocation& call) { proceed_and_decode(call, log_call); });

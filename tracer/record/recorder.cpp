@@ -62,10 +62,16 @@ void record_call(Invocation& call) {
 // Calls that programs make millions of times get an encoder of their own.
 template <const api::Signature*... hot>
 void add_recording(Pipeline& pipeline, const format::CallPatterns& patterns) {
-    pipeline.add_where([&](const api::Signature& each) { return ((each.id != hot->id) && ...) && patterns.choose(each.name); },
-                       record_call<nullptr>);
-    (pipeline.add_where([&](const api::Signature& each) { return each.id == hot->id && patterns.choose(each.name); },
-                        record_call<hot>),
+    pipeline.add_where(
+        [&](const api::Signature& each) {
+            return ((each.id != hot->id) && ...) && patterns.choose(each.name);
+        },
+        record_call<nullptr>);
+    (pipeline.add_where(
+         [&](const api::Signature& each) {
+             return each.id == hot->id && patterns.choose(each.name);
+         },
+         record_call<hot>),
      ...);
 }
 
@@ -75,7 +81,7 @@ bool install_trace(Pipeline& pipeline, const Settings& settings) {
     const Storage storage = storage_for(settings);
     if (storage.directory.empty()) return false;
     const format::CallPatterns patterns(settings.values(option::calls));
-    start_writing(storage, [&settings] { session::leave_word(settings, session::incomplete); });
+    start_writing(storage, [&settings] { session::mark_incomplete(settings); });
     using namespace api::described;
     add_recording<&clSetKernelArg, &clGetMemObjectInfo, &clEnqueueNDRangeKernel,
                   &clEnqueueReadBuffer, &clEnqueueWriteBuffer, &clGetEventInfo, &clReleaseEvent,

@@ -67,7 +67,7 @@ TraceFile::TraceFile(const Storage& storage) : max_size_(storage.max_size) {
         return;
     const int reason = errno;
     if (file) unlink(path_.c_str());
-    throw Error("cannot write a trace in {}: {}", directory, errno_text(reason));
+    fail_to("write a trace in " + directory, reason);
 }
 
 // The end of the file, or at the limit the oldest chunk that is large enough.
@@ -82,8 +82,8 @@ TraceFile::Slot TraceFile::take_slot(std::size_t size) {
     return slot;
 }
 
-format::ChunkHeader* TraceFile::add_chunk(std::size_t least_size, std::size_t usual_size, std::uint32_t tid,
-                                          std::uint64_t base_ns) {
+format::ChunkHeader* TraceFile::add_chunk(std::size_t least_size, std::size_t usual_size,
+                                          std::uint32_t tid, std::uint64_t base_ns) {
     // Chunks of one size can take each other's place.
     if (max_size_ != 0) usual_size = std::min(max_size_ / 8, std::size_t{1} << 17);
     std::unique_lock lock(mutex_);

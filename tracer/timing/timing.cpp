@@ -4,6 +4,7 @@
 #include "core/model/vendor.hpp"
 #include "core/pipeline/tracking.hpp"
 #include "core/pipeline/transfer.hpp"
+#include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "tracer/record/clock.hpp"
 #include "tracer/record/recorder.hpp"
@@ -110,8 +111,10 @@ void after_user_status(const api::SetUserEventStatus& /*args*/, Invocation& call
 
 void install(Pipeline& pipeline, const Settings& settings, StubDevice stub) {
     if (!settings.has(option::timing)) return;
-    if (!record::is_tracing() && record::readable_log() == nullptr)
+    if (!record::is_tracing() && record::readable_log() == nullptr) {
+        if (session::is_incomplete(settings)) return;
         throw Error("device times have nowhere to go; set CLSHIM_OUTPUT or CLSHIM_LOG");
+    }
     stub_device = stub;
     start_timelines();
     add_disguise(pipeline);
