@@ -78,11 +78,10 @@ bool report_compiler() {
     return outcome.module != nullptr;
 }
 
-// An .icd file needs an absolute path, which a tree that was unpacked or moved does not have yet.
 void report_icd_file() {
     const std::string path = layout::vendor_directory() + "clshim.icd";
     try {
-        if (trim(read_file(path, 1 << 16)) != layout::library()) {
+        if (!layout::icd_file_is_current()) {
             replace_file(path, layout::library() + '\n');
             chmod(path.c_str(), 0644);
         }

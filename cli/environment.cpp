@@ -19,19 +19,27 @@ std::string saved_name(std::string_view name) {
 }
 
 // The one spelling that every loader takes: a directory with a final slash, and absolute paths.
+void use_directory(Environment& environment, const std::string& directory) {
+    environment.set("OCL_ICD_VENDORS", directory);
+    environment.unset("OCL_ICD_FILENAMES");
+}
+
 void list_only(Environment& environment, const std::string& directory,
                const std::vector<drivers::Listing>& listings) {
     make_directories(directory);
     for (std::size_t i = 0; i < listings.size(); ++i)
         replace_file(fmt::format("{}/{:03}.icd", directory, i), listings[i].library + '\n');
-    environment.set("OCL_ICD_VENDORS", directory + '/');
-    environment.unset("OCL_ICD_FILENAMES");
+    use_directory(environment, directory + '/');
 }
 
 // Any loader that the program starts then finds clshim and nothing else.
-void become_the_icd(Environment& environment, const std::string& session) {
+void become_the_icd(Environment& environment, const std::string& session, bool mock) {
     for (const char* name : loader_variables)
         environment.set(saved_name(name), environment.get(name));
+    // Writing and removing a directory is a tenth of a short mocked run. A traced one needs its
+    // own, by which the library tells the launcher's value from one that the program has set.
+    if (mock && layout::icd_file_is_current())
+        return use_directory(environment, layout::vendor_directory());
     list_only(environment, session + "/vendors", {{layout::library()}});
 }
 
@@ -129,7 +137,7 @@ Environment environment_for(Settings settings) {
     // The default uses all three ways in, because each sees some clients that the others miss.
     if (settings.value(option::check) == "deep") preload_heap(environment);
     if (via == "preload") preload_library(environment);
-    if (via != "layer") become_the_icd(environment, session);
+    if (via != "layer") become_the_icd(environment, session, mock);
     if (via != "icd" && !mock) environment.prepend("OPENCL_LAYERS", layout::library());
     if (via == "preload" && !mock) {
         if (const std::string loader = drivers::system_loader(); !loader.empty())

@@ -47,7 +47,8 @@ void say_changes(const profile::Narrowed& narrowed) {
 } // namespace
 
 std::string Driver::name() const {
-    return printable(profile.platform.at(CL_PLATFORM_NAME).c_str());
+    const std::string& name = profile.platform.at(CL_PLATFORM_NAME);
+    return printable(name.substr(0, name.find('\0')));
 }
 
 const Driver& driver() {

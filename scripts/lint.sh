@@ -11,6 +11,7 @@ git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' '*.inc' |
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 100
 /usr/bin/python3 -m mypy --strict scripts
+/usr/bin/python3 -m mypy --strict --ignore-missing-imports examples
 run-clang-tidy-16 -clang-tidy-binary clang-tidy-16 -quiet -p build -j "$(nproc)" \
     >build/clang-tidy.log 2>&1 || {
     grep -v 'warnings generated\|^clang-tidy' build/clang-tidy.log

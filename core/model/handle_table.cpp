@@ -21,8 +21,9 @@ void HandleTable::erase(Word handle, const Object* object) {
     version_.store(version + 1, std::memory_order_release);
     // Closing the gap leaves no markers behind, so churn never forces a rebuild.
     auto gap = static_cast<std::size_t>(&slots.place(handle) - slots.entries);
-    for (std::size_t i = (gap + 1) & slots.mask; const Word next = slots.entries[i].handle;
+    for (std::size_t i = (gap + 1) & slots.mask; slots.entries[i].handle != 0;
          i = (i + 1) & slots.mask) {
+        const Word next = slots.entries[i].handle;
         if (((i - slots.home(next)) & slots.mask) < ((i - gap) & slots.mask)) continue;
         move(gap, next, slots.entries[i].object);
         gap = i;

@@ -50,14 +50,20 @@ public:
         std::optional<Transfer> transfer;
         if (!valid_) return transfer;
         Transfer& made = transfer.emplace();
-        made.extent = extent_;
-        made.source = source;
-        made.target = target;
+        made.extent = {extent_[0], extent_[1], extent_[2]};
+        place(made.source, source);
+        place(made.target, target);
         made.blocking = blocking != CL_FALSE;
         return transfer;
     }
 
 private:
+    // Member by member: a wide load of what was just stored in parts stalls too.
+    static void place(std::optional<Region>& side, const Region& region) {
+        side.emplace(region.mem, region.start, region.row_pitch, region.slice_pitch);
+    }
+    static void place(std::optional<Region>& /*side*/, std::nullopt_t /*none*/) {}
+
     Size3 extent_{};
     bool valid_ = true;
 };

@@ -3,7 +3,11 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <climits>
 #include <filesystem>
+
+#include "core/support/error.hpp"
+#include "core/support/files.hpp"
 
 namespace clshim::layout {
 namespace {
@@ -33,6 +37,14 @@ std::string library() { return prefix() / "lib/libclshim.so"; }
 std::string loader_alias_directory() { return private_file("loader"); }
 
 std::string vendor_directory() { return prefix() / "share/clshim/vendors/"; }
+
+bool icd_file_is_current() {
+    try {
+        return read_file(vendor_directory() + "clshim.icd", PATH_MAX) == library() + '\n';
+    } catch (const Error&) {
+        return false;
+    }
+}
 
 std::string private_file(std::string_view name) { return prefix() / "lib/clshim" / name; }
 

@@ -14,6 +14,8 @@ std::string library();
 std::string loader_alias_directory();
 // For OCL_ICD_VENDORS, with the final slash that some loaders need.
 std::string vendor_directory();
+// Its .icd file needs an absolute path, which a tree that was unpacked or moved does not have yet.
+bool icd_file_is_current();
 // A helper program or plug-in that users do not call.
 std::string private_file(std::string_view name);
 

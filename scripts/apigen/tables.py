@@ -1,4 +1,4 @@
-"""Writes the generated C++. It holds declarations and tables only; behaviour is in core/ and icd/."""
+"""Writes the generated C++: declarations and tables only. Behaviour is in core/ and icd/."""
 
 from collections.abc import Iterator
 
@@ -74,7 +74,8 @@ def calls(functions: list[Function]) -> Iterator[str]:
                 yield f"    {p.c_type} {p.name};"
                 values.append(f"from_word<{p.c_type}>(a[{i}])")
         yield f"    static {f.struct} from([[maybe_unused]] const Word* a,"
-        yield f"        [[maybe_unused]] Object* const* o) {{ return {{{', '.join(values)}}}; }}\n}};"
+        yield "        [[maybe_unused]] Object* const* o) {"
+        yield f"        return {{{', '.join(values)}}};\n    }}\n}};"
     yield "}"
 
 

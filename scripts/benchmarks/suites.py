@@ -18,7 +18,8 @@ def _row(work: str, ours: float, peer: str, theirs: float | None, unit: str) -> 
             f"{theirs / max(ours, 0.1):.2f}")
 
 
-def _intercept(runner: Runner, cliloader: Path | None, name: str, *switches: str) -> dict[str, Tool]:
+def _intercept(runner: Runner, cliloader: Path | None, name: str,
+               *switches: str) -> dict[str, Tool]:
     variables = {f"CLI_{switch}": "1" for switch in ("LogToFile", *switches)}
     variables["CLI_DumpDir"] = str(runner.output)
     return {name: Tool((str(cliloader),), variables)} if cliloader else {}
@@ -101,7 +102,8 @@ def mock(runner: Runner, _: Path | None) -> Iterator[Row]:
         runner.run(Tool(("/usr/bin/time", "-f", "%M", "-o", str(peak), *tool.prefix)), "one_kernel")
         return int(peak.read_text("utf-8")) / 1024
 
-    yield _row("Its peak memory", megabytes(launcher), "Oclgrind", megabytes(Tool(("oclgrind",))), "MB")
+    yield _row("Its peak memory", megabytes(launcher), "Oclgrind",
+               megabytes(Tool(("oclgrind",))), "MB")
 
     times = runner.compare({"mock": launcher, "PoCL": Tool()}, "^(tiny_launch|write_launch_read)")
     for work, name in (("Tiny launch", "tiny"), ("Write, launch, read", "write")):

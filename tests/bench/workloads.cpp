@@ -92,6 +92,8 @@ BENCHMARK(self_timed_launch)->Iterations(50'000);
 void write_launch_read(benchmark::State& state) {
     const Job job;
     std::vector<char> host(1024);
+    // The first read on the mock prints a note, with its source line.
+    job.read(host.data());
     for ([[maybe_unused]] auto pass : state) {
         OK(clEnqueueWriteBuffer(queue, job.buffer, CL_FALSE, 0, host.size(), host.data(), 0,
                                 nullptr, nullptr));
@@ -99,7 +101,7 @@ void write_launch_read(benchmark::State& state) {
         job.read(host.data());
     }
 }
-BENCHMARK(write_launch_read)->Iterations(5'000);
+BENCHMARK(write_launch_read)->Iterations(20'000);
 
 // Four calls a pass.
 void arguments_launch_read(benchmark::State& state) {

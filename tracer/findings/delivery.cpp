@@ -98,7 +98,8 @@ bool Delivery::deliver(const Report& report) {
             entry.related.push_back({role, std::string(other.call->name), places_[other.site]});
     }
     Tally*& on_same_line = by_key_[entry.key()];
-    if ((tally = on_same_line) != nullptr) return count_again(*tally, report.count), false;
+    tally = on_same_line;
+    if (tally != nullptr) return count_again(*tally, report.count), false;
 
     entry.suppressed = suppressions_.cover(entry);
     tally = on_same_line = &tallies_.emplace_back(Tally{std::move(entry)});
