@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/frontend/sub_groups.hpp"
+#include "core/model/kernel_info.hpp"
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
 #include "core/pipeline/tracking.hpp"
@@ -64,20 +65,10 @@ void get_argument_info(const api::GetKernelArgInfo& args, Invocation& call) {
     answer_from(argument_info, args.kernel->info->parameters.at(args.arg_index), call);
 }
 
-// The compiler sees each device's macros, so a kernel can differ between them.
-const frontend::KernelInfo& info_on(const Kernel& kernel, const Device* device) {
-    const ModelLock lock;
-    const Build* build = kernel.program()->build_for(device);
-    const frontend::KernelInfo* info = build != nullptr && build->module
-                                           ? build->module->find_kernel(kernel.function_name)
-                                           : nullptr;
-    return info != nullptr ? *info : *kernel.info;
-}
-
 // A kernel on one device, and the input of a sub-group query.
 struct Placed {
     Placed(const Kernel& of, const Device* on)
-        : kernel(of), info(info_on(of, on)),
+        : kernel(of), info(*info_on(of, on)),
           device(*(on != nullptr ? on : of.program()->builds[0].device.get())->info) {}
 
     std::size_t required_items() const {

@@ -122,6 +122,24 @@ INSTANTIATE_TEST_SUITE_P(
                     std::pair("write_only image2d_t", "CL_DEVICE_MAX_WRITE_IMAGE_ARGS"),
                     std::pair("read_write image2d_t", "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS")));
 
+TEST_F(KernelRules, ALaunchIsJudgedByItsOwnDevicesBuild) {
+    if (!in_child_with({"CLSHIM_DEVICE=generic-gpu,generic-gpu"})) return;
+    std::array<cl_device_id, 2> both{};
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, both.data(), nullptr);
+    context = own(clCreateContext(nullptr, 2, both.data(), nullptr, nullptr, &status));
+    device = both[1];
+    queue = new_queue(0);
+    cl_program program =
+        new_program("kernel __attribute__((reqd_work_group_size(N, 1, 1))) void k() {}");
+    clBuildProgram(program, 1, both.data(), "-DN=32", nullptr, nullptr);
+    clBuildProgram(program, 1, &device, "-DN=64", nullptr, nullptr);
+    cl_kernel kernel = own(clCreateKernel(program, "k", &status));
+    twins("work-group-not-required-size", CL_INVALID_WORK_GROUP_SIZE, [&](bool bug) {
+        const std::size_t local = bug ? 32 : 64;
+        return launch(kernel, 1, {128}, &local);
+    });
+}
+
 TEST_F(KernelRules, ConstantBuffers) {
     cl_kernel kernel = new_kernel("kernel void k(constant int* table) {}");
     twins("constant-buffer-over-limit", CL_OUT_OF_RESOURCES,

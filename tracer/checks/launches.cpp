@@ -1,4 +1,5 @@
 // Launching kernels.
+#include "core/model/kernel_info.hpp"
 #include "core/model/registry.hpp"
 #include "core/model/vendor.hpp"
 #include "core/support/text.hpp"
@@ -62,12 +63,13 @@ struct Launch {
     const std::size_t* offset;
     const std::size_t* global;
     const std::size_t* local;
+    const frontend::KernelInfo* info = info_on(kernel, queue.device.get());
 
     const profile::DeviceInfo& limits() const { return *queue.device->info; }
     // Null if the kernel has none.
     const std::size_t* required() const {
-        return kernel.info != nullptr && kernel.info->required_group_size[0] != 0
-                   ? kernel.info->required_group_size.data()
+        return info != nullptr && info->required_group_size[0] != 0
+                   ? info->required_group_size.data()
                    : nullptr;
     }
 };
@@ -89,7 +91,7 @@ bool check_on_this_device(Verdict& v, const Launch& launch) {
 
 bool check_launch_arguments(Verdict& v, const Launch& launch) {
     const Kernel& kernel = launch.kernel;
-    std::size_t local_bytes = kernel.info != nullptr ? kernel.info->local_memory : 0;
+    std::size_t local_bytes = launch.info != nullptr ? launch.info->local_memory : 0;
     for (const Argument& argument : kernel.arguments) {
         if (argument.given == Argument::Given::bytes) continue;
         const std::size_t index = &argument - kernel.arguments.data();
@@ -193,7 +195,7 @@ bool needs_whole_groups(const Launch& launch) {
         // Arm's devices of OpenCL 1.2 have them as an extension.
         return is_at_least(device, 2, 0) ||
                !device.info->has_extension("cl_arm_non_uniform_work_group_size");
-    return launch.kernel.info != nullptr && launch.kernel.info->uniform_groups;
+    return launch.info != nullptr && launch.info->uniform_groups;
 }
 
 bool check_whole_groups(Verdict& v, const Launch& launch, const std::size_t* local) {
