@@ -7,6 +7,7 @@
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/output.hpp"
+#include "tracer/faults/fault.hpp"
 #include "tracer/findings/findings_file.hpp"
 #include "tracer/findings/summary.hpp"
 #include "tracer/findings/suppressions.hpp"
@@ -45,6 +46,8 @@ int sum_up(const Settings& settings, int wait_status) {
     const auto entries = findings::session_entries(settings.value(option::session));
     const bool called = session::has_word(settings, session::called);
     if (!called) say_warning("no OpenCL call was seen");
+    if (called && settings.has(option::fail) && !session::has_word(settings, faults::injected_word))
+        say_warning("no fault was injected: the program never made the call that --fail names");
     if (!entries.empty()) findings::print_summary(entries);
     const bool written = finish_findings_file(settings) && !session::is_incomplete(settings);
 

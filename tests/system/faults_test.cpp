@@ -50,6 +50,18 @@ TEST_P(Faults, ALostDeviceStaysLost) {
     expect_blameless({"--fail", "device:2"}, "callback=0 read=-5 finish=-5 available=0");
 }
 
+TEST_P(Faults, AMappingOnALostDeviceIsNotBlamed) {
+    const Outcome outcome =
+        clshim({GetParam(), "--log", "off", "--fail", "device:3", "--", program("faults_cases")});
+    EXPECT_THAT(outcome.err, HasSubstr("into clEnqueueUnmapMemObject"));
+    EXPECT_THAT(outcome.err, testing::Not(HasSubstr("warning")));
+}
+
+TEST_P(Faults, OneThatNeverComesDueIsPointedOut) {
+    EXPECT_THAT(probe({"--fail", "clCreateBuffer:9"}).err, HasSubstr("no fault was injected"));
+    EXPECT_THAT(probe({"--fail", "clFinish"}).err, testing::Not(HasSubstr("no fault")));
+}
+
 TEST_P(Faults, TheTraceMarksThem) {
     const Scratch traces;
     probe({"--fail", "clFinish", "-o", traces.path()});

@@ -126,6 +126,18 @@ void inject_faults(Invocation& call) {
                                                                  "--fail " + fault.text);
 }
 
+// A lost device refuses every unmap, so a mapping that stays is not the program's mistake.
+void forget_lost_mappings(const api::ReleaseMemObject& args, Invocation& call) {
+    if (call.handles_known &&
+        std::ranges::any_of(args.memobj->context->devices, [](const Ref<Device>& each) {
+            return loss_of(each.get()) != CL_SUCCESS;
+        })) {
+        const ModelLock lock;
+        args.memobj->mappings.clear();
+    }
+    call.proceed();
+}
+
 void show_lost_device(const api::GetDeviceInfo& args, Invocation& /*call*/) {
     if (args.param_name == CL_DEVICE_AVAILABLE && args.param_value != nullptr &&
         loss_of(args.device.get()) != CL_SUCCESS)
@@ -142,6 +154,7 @@ void install(Pipeline& pipeline, const Settings& settings) {
     injector().settings = settings;
     for (const std::string& fault : settings.values(option::fail)) add(fault);
     pipeline.add_everywhere(inject_faults);
+    pipeline.add<forget_lost_mappings>();
     pipeline.add_after_success<show_lost_device>();
     add_aftermath(pipeline);
     if (const auto limit = memory_limit(settings)) limit_memory(pipeline, *limit);
