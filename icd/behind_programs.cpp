@@ -79,7 +79,7 @@ std::string options_for_driver(const Device& device, const char* given, frontend
     const profile::DeviceInfo real(driver().profile);
     std::string language = options.language;
     // OpenCL C 2.0 on a device without its features is much like 3.0.
-    if (language == "CL2.0" && !frontend::supports_language(real, options)) language = "CL3.0";
+    if (language == "CL2.0" && !frontend::lists_language(real, options)) language = "CL3.0";
     return options.portable + (language.empty() ? "" : "-cl-std=" + language);
 }
 

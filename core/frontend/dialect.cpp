@@ -110,18 +110,21 @@ void add_device_macros(Job& job, const DeviceInfo& device, cl_version language) 
     }
 }
 
-// NVIDIA's and Intel's compilers take OpenCL C 2.0 without listing it. So does a device that lost
-// it to the driver behind it, since opencl.hpp asks for it without looking.
+// NVIDIA's, Intel's and PoCL 3's compilers take OpenCL C 2.0 without listing it. So does a device
+// that lost it to the driver behind it, since opencl.hpp asks for it without looking.
 bool takes_unlisted_2_0(const DeviceInfo& device) {
     const CompilerVendor vendor = compiler_vendor(device);
     return vendor == CompilerVendor::nvidia ||
            (vendor == CompilerVendor::intel && device.api_version() >= version(3, 0)) ||
+           (device.text(CL_DEVICE_OPENCL_C_VERSION).ends_with("PoCL") &&
+            device.text(CL_DRIVER_VERSION).starts_with("3.")) ||
            (device.profile() != nullptr &&
             std::ranges::count(device.profile()->withheld, profile::opencl_c_2_0) > 0);
 }
 
 void check_device_can(const DeviceInfo& device, const BuildOptions& options) {
-    if (!supports_language(device, options)) {
+    if (!lists_language(device, options) &&
+        !(options.language == "CL2.0" && takes_unlisted_2_0(device))) {
         throw Error("-cl-std={} is not supported by this device, which has {}", options.language,
                     trim(device.text(CL_DEVICE_OPENCL_C_VERSION)));
     }
@@ -146,11 +149,10 @@ CompilerVendor compiler_vendor(const DeviceInfo& device) {
     return CompilerVendor::other;
 }
 
-bool supports_language(const DeviceInfo& device, const BuildOptions& options) {
+bool lists_language(const DeviceInfo& device, const BuildOptions& options) {
     if (is_cxx(options)) return device.has_extension("cl_ext_cxx_for_opencl");
     const cl_version wanted = language_version(device, options);
     if (wanted <= version_in(device.text(CL_DEVICE_OPENCL_C_VERSION))) return true;
-    if (wanted == version(2, 0) && takes_unlisted_2_0(device)) return true;
     return std::ranges::any_of(device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS),
                                [&](const cl_name_version& listed) {
                                    return version(CL_VERSION_MAJOR(listed.version),

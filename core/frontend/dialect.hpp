@@ -10,7 +10,7 @@ namespace clshim::frontend {
 
 CompilerVendor compiler_vendor(const profile::DeviceInfo& device);
 
-bool supports_language(const profile::DeviceInfo& device, const BuildOptions& options);
+bool lists_language(const profile::DeviceInfo& device, const BuildOptions& options);
 // The macros by which a kernel can tell what the device has, in any language version.
 std::set<std::string> device_macros(const profile::DeviceInfo& device);
 

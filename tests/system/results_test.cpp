@@ -124,6 +124,14 @@ TEST_F(Results, AMissSaysWhatChangedAndFailsTheCommand) {
     expect_output(replay(command, {"OPTIONS=-I /elsewhere"}), captured.out);
 }
 
+TEST_F(Results, WhatOpenClHppBuildsByDefaultIsReplayed) {
+    const Words variables{"OPTIONS=-cl-std=CL2.0"};
+    const Outcome captured = capture(cases({"plain"}), variables);
+    // Newer versions of PoCL refuse the option, and so must the mock.
+    EXPECT_EQ(replay(cases({"plain"}), variables).out.starts_with("plain: 0 3"),
+              captured.out.starts_with("plain: 0 3"));
+}
+
 TEST_F(Results, AChangedIncludeIsAMiss) {
     const Words variables{"MORE_SOURCE=#include \"extra.h\"", "OPTIONS=-I ."};
     const Words command = Words{"env", "-C", scratch.path()} + cases({"plain"});
