@@ -35,7 +35,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string_view trim(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
+    constexpr std::string_view space = " \t\r\n\f\v";
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
     return text.substr(0, text.find_last_not_of(space) + 1);
 }
