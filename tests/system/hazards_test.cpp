@@ -117,7 +117,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Hazards, testing::ValuesIn(hazards));
 class SanitizedHazards : public Hazards {};
 
 TEST_P(SanitizedHazards, AreFoundWithTheSanitizersKnowledge) {
-    expect_twins("mock", "sanitized_" + of_host, true);
+    expect_twins("mock", "address_" + of_host, true);
 }
 INSTANTIATE_TEST_SUITE_P(Each, SanitizedHazards, testing::ValuesIn([] {
                              auto of_host_memory = hazards;
