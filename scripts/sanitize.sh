@@ -10,7 +10,7 @@ not_under_address=(
     '^Install\.' '^Package\.' '^Library\.'
     # Hosts without that runtime, which open the library late or are long runs of others' code.
     VariablesDoTheSameThroughALoader ClinfoMeetsNoError ClinfoPrintsWhatItPrintsBare CSharp
-    Clpeak Piglit Clblast OpenCv SortsItsTables
+    Clpeak Piglit Clblast OpenCv SortsItsTables ItsCommandsRun
     # Deliberate memory errors and crashes, which the sanitizer takes over.
     SoDoesASegfault SweepFindsExactly EachMistakeIsExplained SanitizedHazards
     '/Hazards.*/(address_of|past_the|storage_out|one_byte|inside_a|image_rows)'
