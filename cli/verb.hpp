@@ -2,6 +2,7 @@
 // all come from these.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 

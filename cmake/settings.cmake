@@ -24,9 +24,9 @@ if(NOT CLSHIM_DEVELOP)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CLSHIM_WERROR}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 raises it falsely inside std::string.
-    add_compile_options(-Wno-restrict)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC 12 and 13 raise these falsely inside the standard library, and for references to static data.
+    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-dangling-reference)
 endif()
 if(CLSHIM_SANITIZE)
     add_compile_options(-fsanitize=${CLSHIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

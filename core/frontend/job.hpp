@@ -1,6 +1,8 @@
 // What the library asks of the clshim-compile program, and what that answers.
 #pragma once
 
+#include <cstdint>
+
 #include "core/frontend/compiler.hpp"
 
 namespace clshim::frontend {

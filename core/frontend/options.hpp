@@ -1,6 +1,7 @@
 // The options of clBuildProgram, clCompileProgram and clLinkProgram.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>

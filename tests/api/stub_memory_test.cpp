@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <cstring>
 
 #include "tests/api/stub_fixture.hpp"

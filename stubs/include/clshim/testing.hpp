@@ -1,6 +1,7 @@
 // Unit tests of OpenCL host code, in any test framework. For GoogleTest, see <clshim/gtest.hpp>.
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <list>
