@@ -26,7 +26,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CLSHIM_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # GCC 12 and 13 raise these falsely inside the standard library, and for references to static data.
-    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-dangling-reference)
+    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread
+                        $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
 endif()
 if(CLSHIM_SANITIZE)
     add_compile_options(-fsanitize=${CLSHIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -57,7 +57,8 @@ constexpr Phrase clinfo_phrases[] = {
 bool is_foreign(std::string_view word) {
     constexpr std::array suffixes{"_INTEL", "_AMD", "_ARM", "_EXT", "_KHR", "_NV", "_QCOM"};
     return word.find('<') != std::string_view::npos || lowercase(word).starts_with("unknown") ||
-           std::ranges::any_of(suffixes, [&](const char* suffix) { return word.ends_with(suffix); });
+           std::ranges::any_of(suffixes,
+                               [&](const char* suffix) { return word.ends_with(suffix); });
 }
 
 std::string reworded_names(std::string_view text) {
@@ -112,8 +113,8 @@ std::optional<std::string> reworded_address(cl_uint query, std::string_view text
     if (query == CL_DEVICE_PCI_BUS_INFO_KHR)
         return fmt::format("{} {} {} {}", domain, bus, device, function);
     // cl_device_topology_amd: the type, 17 unused bytes, and a byte each for the address.
-    return fmt::format("{} 0 0 0 0 {}", CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD,
-                       bus << 8 | device << 16 | function << 24);
+    constexpr int type_pcie = 1; // Only Debian's copy of the headers names it.
+    return fmt::format("{} 0 0 0 0 {}", type_pcie, bus << 8 | device << 16 | function << 24);
 }
 
 // The specification ends a bare version with a space, which a paste may have lost.

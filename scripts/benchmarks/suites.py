@@ -128,12 +128,12 @@ def wide(runner: Runner, _: Path | None) -> Iterator[Row]:
         "behind a profile": runner.clshim("mock", "--driver", "pocl"),
     }
     yield ("Job", *tools)
-    times = {name: runner.workloads(tool, "^wide", cold=True) for name, tool in tools.items()}
-    names = list(times["mock"])
-    for small, large in zip(names[::2], names[1::2]):
-        cells = (f"{each[large] / 1e6:.0f} ({each[large] / each[small]:.0f})"
-                 for each in times.values())
-        yield (" ".join(reversed(large.split("/")[1:3])).replace("_", " "), *cells)
+    for job in ("live_buffers", "live_events", "wait_list", "out_of_order", "source_lines",
+                "buffer_megabytes"):
+        times = [runner.workloads(tool, f"^wide/{job}", cold=True) for tool in tools.values()]
+        small, large = times[0]
+        cells = (f"{each[large] / 1e6:.0f} ({each[large] / each[small]:.0f})" for each in times)
+        yield (f"{job.replace('_', ' ')}: {large.split('/')[2]}", *cells)
 
 
 SUITES = {suite.__name__: suite for suite in (tracing, launches, mock, wide, reading)}
