@@ -14,10 +14,11 @@ using enum Option::Verbs;
 using enum Option::Value;
 
 constexpr Option calls{
-    "calls", both, text, "PATTERN", "Only these functions, such as 'clEnqueue*' or '!clGet*'", true};
+    "calls", both, text, "PATTERN", "Only these functions, such as 'clEnqueue*' or '!clGet*'",
+    true};
 constexpr Option failed{"failed", both, flag, "", "Only calls that failed or never returned"};
-constexpr Option object{"object", both, text, "NAME", "Only the life of this object, such as buffer#3",
-                        true};
+constexpr Option object{
+    "object", both, text, "NAME", "Only the life of this object, such as buffer#3", true};
 constexpr Option kernel{"kernel", both, text, "PATTERN", "Only what concerns these kernels", true};
 constexpr Option pid{"pid", both, text, "PID", "Only this process", true};
 constexpr Option rank{"rank", both, text, "RANK", "Only this MPI or Slurm rank", true};
@@ -29,7 +30,9 @@ constexpr Option to{"to", both, text, "TIME", "Only up to this time"};
 } // namespace
 
 std::vector<const Option*> with_filters(std::vector<const Option*> options) {
-    options.insert(options.end(), {&filtering::calls, &filtering::failed, &filtering::object, &filtering::kernel, &filtering::pid, &filtering::rank, &filtering::tid, &filtering::from, &filtering::to});
+    options.insert(options.end(), {&filtering::calls, &filtering::failed, &filtering::object,
+                                   &filtering::kernel, &filtering::pid, &filtering::rank,
+                                   &filtering::tid, &filtering::from, &filtering::to});
     return options;
 }
 

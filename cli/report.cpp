@@ -1,5 +1,5 @@
-#include "cli/reading.hpp"
 #include "tracer/report/report.hpp"
+#include "cli/reading.hpp"
 
 namespace clshim::cli {
 namespace {

@@ -98,8 +98,8 @@ Verb show_verb() {
             "TRACE",
             1,
             1,
-            with_filters({&showing::format, &showing::commands, &showing::times, &showing::stable, &showing::follow,
-             &showing::color, &showing::extract, &run_to_read}),
+            with_filters({&showing::format, &showing::commands, &showing::times, &showing::stable,
+                          &showing::follow, &showing::color, &showing::extract, &run_to_read}),
             "  clshim show traces --failed\n"
             "  clshim show traces --object buffer#3\n"
             "  clshim show traces --stable > expected.txt",

@@ -69,7 +69,8 @@ void demand_all(const Queue& queue, Progress& progress) {
 void open_event(Event& event, const Queue& queue) {
     EventState& state = event.attach<EventState>();
     // Under --timing every command has times, which the timing stage keeps from the program.
-    state.timed = queue.attachments[Attachment::timing] || (queue.flags & CL_QUEUE_PROFILING_ENABLE) != 0;
+    state.timed =
+        queue.attachments[Attachment::timing] || (queue.flags & CL_QUEUE_PROFILING_ENABLE) != 0;
     if (state.timed) state.times[CL_QUEUED] = device_time();
 }
 

@@ -27,7 +27,8 @@ void adopt_driver_habits(Draft& draft) {
     for (const BuiltIn& built_in : built_in_table) {
         if (built_in.text.find(line) == std::string_view::npos) continue;
         const Profile known = load(std::string(built_in.name)).front();
-        if ((DeviceInfo(known).number(CL_DEVICE_TYPE) & draft.number(CL_DEVICE_TYPE)) == 0) continue;
+        if ((DeviceInfo(known).number(CL_DEVICE_TYPE) & draft.number(CL_DEVICE_TYPE)) == 0)
+            continue;
         draft.profile.compiler_target = known.compiler_target;
         draft.profile.tolerated_rules = known.tolerated_rules;
         return;

@@ -68,9 +68,10 @@ void check_sizes(const Draft& draft) {
                                 CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, CL_DEVICE_GLOBAL_MEM_SIZE,
                                 CL_DEVICE_MAX_MEM_ALLOC_SIZE})
         require(draft, draft.number(query) > 0, query, "be at least 1");
-    require_agreement(
-        draft, draft.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE) <= draft.number(CL_DEVICE_GLOBAL_MEM_SIZE),
-        CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_GLOBAL_MEM_SIZE);
+    require_agreement(draft,
+                      draft.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE) <=
+                          draft.number(CL_DEVICE_GLOBAL_MEM_SIZE),
+                      CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_GLOBAL_MEM_SIZE);
 
     const auto items = array_of<std::size_t>(draft.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES));
     require_agreement(draft, items.size() == draft.number(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS),

@@ -104,7 +104,8 @@ private:
     }
 
     std::size_t position() {
-        return static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+        return static_cast<std::size_t>(
+            stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
     }
 
     std::size_t line() {

@@ -77,7 +77,8 @@ bool shows_its_end(std::string_view value) {
 // Leaves out a last line that may be cut off, or only its last item if it is a list of extensions.
 std::vector<Line> whole_lines(std::string_view text) {
     std::vector<Line> lines = lines_of(text);
-    if (lines.empty() || text.ends_with('\n') || shows_its_end(trim(lines.back().text))) return lines;
+    if (lines.empty() || text.ends_with('\n') || shows_its_end(trim(lines.back().text)))
+        return lines;
     auto& last = lines.back().text;
     if (last.find(" cl_") == std::string_view::npos) {
         lines.pop_back();
@@ -144,7 +145,8 @@ private:
         if (platform_.size() > 1 || !platform_.contains(CL_PLATFORM_NAME)) return;
         for (std::size_t i = next_platform_; i + 1 < platforms_.size(); ++i) {
             const auto name = platforms_[i].find(CL_PLATFORM_NAME);
-            if (name == platforms_[i].end() || name->second.text != platform_[CL_PLATFORM_NAME].text)
+            if (name == platforms_[i].end() ||
+                name->second.text != platform_[CL_PLATFORM_NAME].text)
                 continue;
             platform_ = platforms_[i];
             next_platform_ = i + 1;
@@ -194,7 +196,8 @@ private:
             refuse(file_, line.number,
                    fmt::format("{}: '{}' is neither Yes nor No", line.label.text, line.value));
         }
-        Reading& bits = devices_.back().try_emplace(heading_, Reading{"", line.number}).first->second;
+        Reading& bits =
+            devices_.back().try_emplace(heading_, Reading{"", line.number}).first->second;
         if (line.value == "Yes") bits.text.append("|") += line.label.flag;
         in_flags_ = true;
     }

@@ -44,7 +44,8 @@ public:
         entry_if_set("compiler_target", profile_.compiler_target);
         entry_if_set("tolerated_rules", joined(profile_.tolerated_rules));
         if (!profile_.withheld.empty()) {
-            text_ += "\n# The device has these, but the mock does not implement or advertise them.\n";
+            text_ +=
+                "\n# The device has these, but the mock does not implement or advertise them.\n";
             entry("withheld", joined(profile_.withheld));
         }
         answers(profile_.platform);

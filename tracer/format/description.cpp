@@ -44,7 +44,8 @@ bool is_identifier(std::string_view name) {
 std::uint64_t hash(const void* bytes, std::size_t size) { return XXH3_64bits(bytes, size); }
 
 std::uint64_t chunk_hash(const ChunkHeader& chunk, std::string_view records) {
-    return hash(records.data(), records.size()) ^ hash(&chunk.base_ns, sizeof chunk.base_ns) ^ chunk.tid;
+    return hash(records.data(), records.size()) ^ hash(&chunk.base_ns, sizeof chunk.base_ns) ^
+           chunk.tid;
 }
 
 std::string encode_description(const Process& process) {

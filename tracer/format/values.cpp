@@ -55,7 +55,8 @@ Word load(const char* bytes, std::size_t size, bool is_signed = false) {
     return is_signed && size == sizeof(cl_int) ? to_word(static_cast<cl_int>(value)) : value;
 }
 
-// Where Linux puts heaps, libraries and stacks. Bytes have no type, so this is all there is to go by.
+// Where Linux puts heaps, libraries and stacks. Bytes have no type, so this is all there is to go
+// by.
 bool looks_like_address(Word value) { return value >> 44 != 0 && value >> 48 == 0; }
 
 // Answers that a driver may give differently to two runs of one program.
@@ -296,7 +297,8 @@ void ValuePrinter::argument(const Call& call, std::size_t index) {
     const bool is_answer = param.type.meaning == Meaning::answer;
     const api::Query* query = is_answer ? query_of(call) : nullptr;
     if (style_.stable && start.form != Form::unread &&
-        (query != nullptr ? varies(*query) : param.name.ends_with("_timestamp") || param.name == "binaries"))
+        (query != nullptr ? varies(*query)
+                          : param.name.ends_with("_timestamp") || param.name == "binaries"))
         return symbol("*");
     switch (start.form) {
     case Form::unread: return symbol("?");

@@ -24,7 +24,9 @@ struct Style {
     bool colour = false;
     const Renaming* rename = nullptr;
 
-    std::string_view paint(std::string_view code) const { return code.substr(0, colour ? code.size() : 0); }
+    std::string_view paint(std::string_view code) const {
+        return code.substr(0, colour ? code.size() : 0);
+    }
 };
 
 class ValuePrinter {

@@ -10,8 +10,9 @@ constexpr std::size_t most_runs = 1024;
 } // namespace
 
 std::size_t Contents::run_at(Word offset) const {
-    return runs_.size() == 1 ? 0
-                             : std::ranges::upper_bound(runs_, offset, {}, &Run::end) - runs_.begin();
+    return runs_.size() == 1
+               ? 0
+               : std::ranges::upper_bound(runs_, offset, {}, &Run::end) - runs_.begin();
 }
 
 void Contents::assign(Word start, Word end, Holds holds) {
@@ -66,7 +67,8 @@ Contents::Survey Contents::survey(const Area& area) const {
         if (!area.touches(start_of(i), runs_[i].end)) continue;
         if (runs_[i].holds == Holds::nothing) {
             ++found.gaps;
-            found.gap = Area::between(area.next_byte(start_of(i)), std::min(runs_[i].end, area.end));
+            found.gap =
+                Area::between(area.next_byte(start_of(i)), std::min(runs_[i].end, area.end));
         } else {
             found.written = true;
             found.stubbed = found.stubbed || runs_[i].holds == Holds::stubbed;

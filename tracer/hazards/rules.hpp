@@ -60,7 +60,8 @@ inline constexpr Rule unordered_commands{
     "clFlush waits for nothing."};
 inline constexpr Rule unordered_kernels{
     "unordered-kernels", note, "",
-    "Two kernels with the same global offset and by-value arguments use one memory object, at least "
+    "Two kernels with the same global offset and by-value arguments use one memory object, at "
+    "least "
     "one writes it, and nothing makes one wait for the other. That is a race unless they keep to "
     "separate parts or use atomics."};
 inline constexpr Rule endless_wait{

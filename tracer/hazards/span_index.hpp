@@ -40,7 +40,8 @@ public:
         for (auto entry = entries_.begin(); entry != entries_.end();) {
             const Word magnitude = entry->first.magnitude;
             const Word longest = ~Word{0} >> (64 - magnitude);
-            entry = entries_.lower_bound({magnitude, area.start - std::min(area.start, longest), 0});
+            entry =
+                entries_.lower_bound({magnitude, area.start - std::min(area.start, longest), 0});
             for (; entry != entries_.end() && entry->first < Key{magnitude, area.end, 0}; ++entry) {
                 if (entry->first.end > area.start) found.push_back(entry->second);
                 if (found.size() == most) return found;

@@ -58,7 +58,8 @@ std::string_view Names::describe(const Item& note, const format::CommandNote& co
 std::optional<format::CommandNote> command_of(const Item& item) {
     if (!item.is_note(format::NoteKind::command)) return std::nullopt;
     const auto command = format::decode_command(item.note, item.offset_ns);
-    return command && item.file->schema().find(command->call_id) != nullptr ? command : std::nullopt;
+    return command && item.file->schema().find(command->call_id) != nullptr ? command
+                                                                            : std::nullopt;
 }
 
 } // namespace clshim::read

@@ -13,7 +13,8 @@ using api::CallId;
 
 class Extractor {
 public:
-    Extractor(const Run& run, std::string directory) : run_(run), directory_(std::move(directory)) {}
+    Extractor(const Run& run, std::string directory)
+        : run_(run), directory_(std::move(directory)) {}
 
     void take(const Item& item) {
         if (item.is_note(format::NoteKind::build_log)) {
@@ -46,12 +47,14 @@ private:
         append(item, program, ".log", log);
     }
 
-    void append(const Item& item, Name program, std::string_view extension, std::string_view bytes) {
+    void append(const Item& item, Name program, std::string_view extension,
+                std::string_view bytes) {
         const std::string folder = run_.files().size() > 1
                                        ? fmt::format("{}/process-{}", directory_, item.process + 1)
                                        : directory_;
         make_directories(folder);
-        const std::string path = fmt::format("{}/program-{}{}", folder, program.number(), extension);
+        const std::string path =
+            fmt::format("{}/program-{}{}", folder, program.number(), extension);
         if (!write_all(open_file(path, O_WRONLY | O_CREAT | O_APPEND).get(), bytes))
             throw Error("cannot write {}: {}", path, errno_text());
         programs_.emplace(item.process, program.code);

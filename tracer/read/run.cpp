@@ -125,7 +125,8 @@ double Run::progress() const {
 std::vector<std::string> Run::problems() const {
     std::vector<std::string> all;
     for (const auto& [path, reason] : unreadable_) all.push_back(reason);
-    for (const TraceFile& file : files_) std::ranges::move(file.problems(), std::back_inserter(all));
+    for (const TraceFile& file : files_)
+        std::ranges::move(file.problems(), std::back_inserter(all));
     return all;
 }
 
@@ -140,7 +141,8 @@ std::vector<std::string> Run::omissions() const {
     }
     if (until_ns == 0) return all;
     format::Line line;
-    (line << "the size limit has dropped calls from the first ").duration(until_ns) << " of the run";
+    (line << "the size limit has dropped calls from the first ").duration(until_ns)
+        << " of the run";
     all.emplace_back(line.view());
     return all;
 }

@@ -11,8 +11,10 @@ bool is_remark(const Item& item) {
 
 ThreadReader::ThreadReader(TraceFile& file, std::size_t process, std::uint32_t tid,
                            std::uint64_t offset_ns)
-    : file_(file), chunks_(file.threads().at(tid)),
-      item_{.file = &file, .process = process, .tid = tid, .offset_ns = offset_ns} {}
+    : file_(file), chunks_(file.threads().at(tid)), item_{.file = &file,
+                                                          .process = process,
+                                                          .tid = tid,
+                                                          .offset_ns = offset_ns} {}
 
 std::uint64_t ThreadReader::since_start(std::uint64_t time_ns) const {
     return std::max<std::int64_t>(static_cast<std::int64_t>(time_ns + item_.offset_ns), 0);

@@ -114,8 +114,8 @@ Byte* ThreadWriter::grow(Byte* at, std::size_t size) {
     try {
         if (needed > UINT32_MAX / 2) throw Error("a call's arguments are too large to record");
         if (writing)
-            chunk_ = trace_file().add_chunk(needed, usual,
-                                            static_cast<std::uint32_t>(gettid()), time_);
+            chunk_ =
+                trace_file().add_chunk(needed, usual, static_cast<std::uint32_t>(gettid()), time_);
     } catch (const Error& error) {
         stop_writing(error);
     }

@@ -18,8 +18,8 @@ public:
 
     // A mapped, zeroed chunk with its magic and size set. The disk space is reserved first: a full
     // disk would otherwise raise SIGBUS in the program. Throws Error, and marks the file.
-    format::ChunkHeader* add_chunk(std::size_t least_size, std::size_t usual_size, std::uint32_t tid,
-                                   std::uint64_t base_ns);
+    format::ChunkHeader* add_chunk(std::size_t least_size, std::size_t usual_size,
+                                   std::uint32_t tid, std::uint64_t base_ns);
     // Seals and unmaps it. If it is the last, its unused end goes back.
     void close_chunk(format::ChunkHeader* chunk, std::size_t used, std::uint64_t last_ns);
 

@@ -24,12 +24,13 @@ Word hash_of_names(const format::Call& call, std::string_view param, Word unless
 void Builds::take_creation(const read::Item& item) {
     const Name name = read::result_name(item.call);
     if (name.label() == Label::context)
-        context_devices_[{item.process, name.code}] = hash_of_names(item.call, "devices", name.code);
+        context_devices_[{item.process, name.code}] =
+            hash_of_names(item.call, "devices", name.code);
     if (const auto text = read::program_text(item.call)) {
         const Word context = read::scalar_argument(item.call, 0).name.code;
-        programs_[{item.process, name.code}] = {format::hash(text->bytes.data(), text->bytes.size()),
-                                                text->bytes.size(),
-                                                context_devices_[{item.process, context}]};
+        programs_[{item.process, name.code}] = {
+            format::hash(text->bytes.data(), text->bytes.size()), text->bytes.size(),
+            context_devices_[{item.process, context}]};
     }
 }
 
@@ -40,8 +41,9 @@ void Builds::take_build(const read::Item& item, Site site) {
     const std::string options = read::text_argument(call, "options");
     // What is not known by its text is like nothing else.
     const Word what = program.hash != 0 ? program.hash : mixed(item.process, name.code);
-    const Word key = mixed(mixed(what, hash_of_names(call, "input_headers", index_of(call.signature->id))),
-                           format::hash(options.data(), options.size()));
+    const Word key =
+        mixed(mixed(what, hash_of_names(call, "input_headers", index_of(call.signature->id))),
+              format::hash(options.data(), options.size()));
     program.group = group_numbers_.try_emplace(key, groups_.size()).first->second;
     if (program.group == groups_.size())
         groups_.push_back({name.code != 0 ? name.text() : "", options, program.size, site});

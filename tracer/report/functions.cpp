@@ -18,7 +18,8 @@ Function::Does work_of(const Function& function) {
     if (name == "clFinish") return finish;
     if (!name.starts_with("clEnqueue")) return other;
     if (function.kernel_param != api::no_param) return launch;
-    const bool sized = function.size_param != api::no_param || function.region_param != api::no_param;
+    const bool sized =
+        function.size_param != api::no_param || function.region_param != api::no_param;
     return sized && name != "clEnqueueMemAdviseINTEL" ? transfer : enqueue;
 }
 

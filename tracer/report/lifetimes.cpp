@@ -122,8 +122,9 @@ void Lifetimes::take_call(const read::Item& item, const Function& function) {
     using enum Function::Does;
     const format::Call& call = item.call;
     const auto create_each = [&](int output) {
-        read::visit_words(call, output,
-                          [&](format::WordValue value) { this->create(item, function, value.name); });
+        read::visit_words(call, output, [&](format::WordValue value) {
+            this->create(item, function, value.name);
+        });
     };
     create_each(call.signature->event_param);
     switch (function.does) {
@@ -138,7 +139,8 @@ void Lifetimes::take_call(const read::Item& item, const Function& function) {
     case allocate:
         if (const Word address = call.result().number(); address != 0) {
             Process& process = process_of(item);
-            Held& held = process.allocations.try_emplace(address, Held{sites_.site_of(item)}).first->second;
+            Held& held =
+                process.allocations.try_emplace(address, Held{sites_.site_of(item)}).first->second;
             resize(process, held, scalar_argument(call, function.size_param).number);
         }
         return;

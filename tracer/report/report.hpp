@@ -8,7 +8,15 @@
 
 namespace clshim::report {
 
-enum class Unit : std::uint8_t { text, long_text, count, nanoseconds, bytes, bytes_per_second, percent };
+enum class Unit : std::uint8_t {
+    text,
+    long_text,
+    count,
+    nanoseconds,
+    bytes,
+    bytes_per_second,
+    percent
+};
 
 struct Column {
     std::string_view key; // In JSON.

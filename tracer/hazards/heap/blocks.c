@@ -69,7 +69,8 @@ static uintptr_t offset_of(uintptr_t address, int level) {
 }
 
 static struct clshim_heap_block decode(uint64_t value, uintptr_t address, int level) {
-    return (struct clshim_heap_block){address - offset_of(address, level) + (value & (freed_bit - 1)),
+    return (struct clshim_heap_block){address - offset_of(address, level) +
+                                          (value & (freed_bit - 1)),
                                       value >> (offset_bits + 1), (value & freed_bit) != 0};
 }
 
@@ -99,7 +100,8 @@ bool blocks_find(uintptr_t address, struct clshim_heap_block* block) {
     for (int level = 0; level < levels; ++level) {
         for (uintptr_t back = 0; back <= 1U << level_bits; ++back) {
             const uintptr_t at = address - (back << granule_bits(level));
-            const struct clshim_heap_block found = decode(load(cell_of(at, level, false)), at, level);
+            const struct clshim_heap_block found =
+                decode(load(cell_of(at, level, false)), at, level);
             if (found.size == 0 || found.start > address) continue;
             if (!found.freed && address - found.start >= found.size) break;
             if (found.freed && found.start != address) continue;

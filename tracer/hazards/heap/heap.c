@@ -39,7 +39,7 @@ static _Atomic(clshim_heap_listener*) listening;
 static bool resolve(void) {
     if (state == resolving) return false;
     state = resolving;
-#define RESOLVE(name) (*(void**)&next.name = dlsym(RTLD_NEXT, #name))
+#define RESOLVE(name) (*(void**)& next.name = dlsym(RTLD_NEXT, #name))
     RESOLVE(malloc), RESOLVE(calloc), RESOLVE(realloc), RESOLVE(memalign), RESOLVE(aligned_alloc);
     RESOLVE(posix_memalign), RESOLVE(valloc), RESOLVE(pvalloc), RESOLVE(malloc_usable_size);
     RESOLVE(munmap), RESOLVE(free);
