@@ -8,8 +8,13 @@ build_packages=(
 test_packages=(
     libgtest-dev libgmock-dev libbenchmark-dev opencl-clhpp-headers pocl-opencl-icd clinfo clpeak
     python3-pyopencl python3-opencv mono-mcs mono-runtime libclblast1 piglit dpkg-dev file
-    chromium openmpi-bin
+    openmpi-bin
 )
+if grep -qs '^ID=ubuntu' /etc/os-release; then
+    test_packages+=(chromium-browser)
+else
+    test_packages+=(chromium chromium-sandbox)
+fi
 # Other versions format and warn differently.
 lint_packages=(clang-format-14 clang-tidy-16 shellcheck flake8 mypy git)
 bench_packages=(oclgrind time)

@@ -33,6 +33,11 @@ Outcome run(const Words& command, const Words& variables, const std::string& inp
     }
     // Kernels that PoCL and clshim have compiled are shared between tests, and not with the user.
     line.emplace_back("XDG_CACHE_HOME=" BINARY_DIR "/cache");
+    // PoCL 3.1 cannot link a program if its cache's path has a space.
+    if (std::string_view(BINARY_DIR).find(' ') != std::string_view::npos) {
+        line.push_back("POCL_CACHE_DIR=" + std::filesystem::temp_directory_path().string() +
+                       "/clshim-tests-pocl-" + std::to_string(getuid()));
+    }
     const ChildResult result = run_child({line + variables + command, input});
     const int status = result.status.value();
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1,

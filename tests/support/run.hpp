@@ -30,6 +30,8 @@ std::string program(const std::string& name);
 inline const std::string clshim_program = BINARY_DIR "/bin/clshim";
 inline const std::string library = BINARY_DIR "/lib/libclshim.so";
 inline const std::string vendors = BINARY_DIR "/share/clshim/vendors/";
+// LD_PRELOAD cannot hold a path with spaces.
+inline const Words preloaded{"LD_LIBRARY_PATH=" BINARY_DIR "/lib", "LD_PRELOAD=libclshim.so"};
 // Debian's, which is the one that has Debian's modules.
 inline const std::string python = "/usr/bin/python3";
 

@@ -74,7 +74,7 @@ TEST_F(Findings, ACrashLosesNothing) {
 }
 
 TEST_F(Findings, ProcessesMergeAndRunsDoNot) {
-    run({"sh", "-c", "$0 repeat & $0 repeat; wait", cases}, no_launcher);
+    run({"sh", "-c", R"("$0" repeat & "$0" repeat; wait)", cases}, no_launcher);
     EXPECT_EQ(only_finding()["count"], 200);
     run({cases, "clean"}, no_launcher);
     EXPECT_EQ(contents(jsonl), "");

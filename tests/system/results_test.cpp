@@ -81,7 +81,7 @@ TEST_F(Results, CapturingNeedsNoClangNoChecksAndNoPreload) {
 }
 
 TEST_F(Results, WorksWithVariablesAlone) {
-    const Words common{"LD_PRELOAD=" + library, "CLSHIM_LOG=off"};
+    const Words common = preloaded + Words{"CLSHIM_LOG=off"};
     const Words command{python, SOURCE_DIR "/examples/waves.py"};
     // PyOpenCL's cache is on here, so it gives the source a random ending.
     const Outcome captured =
@@ -170,8 +170,8 @@ TEST_F(Results, ABinaryFromBeforeTheRunIsNamed) {
 }
 
 TEST_F(Results, SeveralOutputsOfOneLaunchComeBackInTheirOrderForEachCommand) {
-    const std::string each = program("captured") + " racing";
-    const Outcome both = capture({"sh", "-c", each + " && TERM_VALUE=9 " + each + " limits"});
+    const Outcome both = capture(
+        {"sh", "-c", R"("$0" racing && TERM_VALUE=9 "$0" racing limits)", program("captured")});
     const Outcome first = replay(cases({"racing"}));
     const Outcome second = replay(cases({"racing", "limits"}), {"TERM_VALUE=9"});
     EXPECT_EQ(first.out + second.out, both.out) << first << second;
@@ -182,7 +182,7 @@ TEST_F(Results, ProcessesShareOnePrivateFileThatHoldsEachContentOnce) {
     const std::string sort = program("radix_sort");
     const std::string expected = capture({sort}).out;
     const auto alone = std::filesystem::file_size(results::locate_capture(traces));
-    capture({"sh", "-c", sort + " & " + sort + " & " + sort + "; wait"});
+    capture({"sh", "-c", R"("$0" & "$0" & "$0"; wait)", sort});
     const std::string file = results::locate_capture(traces);
     EXPECT_GT(std::filesystem::file_size(file), alone);
     EXPECT_LT(std::filesystem::file_size(file), alone + 4096);

@@ -20,7 +20,7 @@ protected:
     }
     static Words variables() {
         if (GetParam() == "icd") return {"OCL_ICD_VENDORS=" + vendors, "CLSHIM_DRIVER=pocl"};
-        return {(GetParam() == "layer" ? "OPENCL_LAYERS=" : "LD_PRELOAD=") + library};
+        return GetParam() == "layer" ? Words{"OPENCL_LAYERS=" + library} : preloaded;
     }
 
     Scratch trace;
