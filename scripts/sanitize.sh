@@ -44,7 +44,8 @@ check() {
     rm -rf "$reports"
     mkdir "$reports"
     # Reports go to files, since many tests expect their program to fail or ignore what it prints.
-    ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
+    # With its __tls_get_addr hook, GCC's leak checker now and then misreads a block and crashes.
+    ASAN_OPTIONS=verify_asan_link_order=0:intercept_tls_get_addr=0 UBSAN_OPTIONS=print_stacktrace=1 \
         LSAN_OPTIONS="log_path='$reports/address':suppressions='$PWD/tests/leaks.supp':print_suppressions=0" \
         TSAN_OPTIONS="log_path='$reports/thread':atexit_sleep_ms=0" \
         ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}" ||
