@@ -8,6 +8,7 @@
 #include "core/drivers/loader_search.hpp"
 #include "core/drivers/vendor_icd.hpp"
 #include "core/frontend/compiler.hpp"
+#include "core/profile/capture.hpp"
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
@@ -41,15 +42,12 @@ std::string describe_driver(const drivers::Listing& listing) {
             "{}{}\n",
             ask_text(platform.function<api::GetPlatformInfo>(), platform.handle, CL_PLATFORM_NAME),
             platform.icd2 ? " (cl_khr_icd 2.0)" : "");
-        std::array<cl_device_id, 64> devices{};
-        platform.function<api::GetDeviceIDs>()(platform.handle, CL_DEVICE_TYPE_ALL, devices.size(),
-                                               devices.data(), nullptr);
-        if (devices[0] == nullptr) text += "  no device\n";
+        const auto devices = profile::devices_of(platform);
+        if (devices.empty()) text += "  no device\n";
         for (cl_device_id device : devices) {
             auto* query = platform.function<api::GetDeviceInfo>();
-            if (device != nullptr)
-                text += fmt::format("  {}, {}\n", ask_text(query, device, CL_DEVICE_NAME),
-                                    ask_text(query, device, CL_DEVICE_VERSION));
+            text += fmt::format("  {}, {}\n", ask_text(query, device, CL_DEVICE_NAME),
+                                ask_text(query, device, CL_DEVICE_VERSION));
         }
     }
     return text;

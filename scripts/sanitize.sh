@@ -17,6 +17,8 @@ not_under_address=(
     '/Hazards.*/(already_freed|vector_grows|source_|freed_)'
     # They need the ordinary allocator, or the other sanitizer.
     WithoutTheAllocatorLibrary MemoryFollowsLiveObjects WithThreadSanitizer
+    # The runtime reserves more address space than they allow.
+    UnderAMemoryCap
     # GCC 12's runtime can leave its own locks taken in a forked child, and is slow to fork.
     ForksWithAndWithoutExec SurvivesThreadsAndForks OpensThousandsOfThreads
 )

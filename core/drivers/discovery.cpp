@@ -22,7 +22,7 @@ std::string loader_variable(const std::string& name) {
 
 Listing read_icd_file(const std::string& path) {
     const std::string text = read_text_file(path, 1 << 16);
-    const auto lines = split(text, "\r\n");
+    const auto lines = split(trim(text), "\r\n");
     if (lines.empty()) throw Error("{} is empty; it should name a driver's library", path);
     return {std::string(trim(lines[0])), path};
 }
@@ -82,22 +82,28 @@ std::vector<Listing> vendor_listings(const std::string& vendors) {
     return is_library ? std::vector<Listing>{{vendors, "OCL_ICD_VENDORS"}} : std::vector<Listing>{};
 }
 
+std::string short_name(const Listing& listing) {
+    const bool from_file = listing.listed_in.ends_with(".icd");
+    return file_name(from_file ? fs::path(listing.listed_in).stem().string() : listing.library);
+}
+
 Listing resolve_name(const std::string& name) {
     std::vector<Listing> known = discover();
     // OCL_ICD_VENDORS may well point to clshim.
     add_new(known, default_listings());
-    std::vector<std::string> files;
-    for (const Listing& listing : known) {
-        const bool from_file = listing.listed_in.ends_with(".icd");
-        files.push_back(from_file ? fs::path(listing.listed_in).stem().string()
-                                  : file_name(listing.library));
-        if ((lowercase(files.back()) + ' ' + file_name(listing.library)).find(lowercase(name)) !=
-            std::string::npos)
-            return listing;
+    std::vector<std::string> names(known.size());
+    std::ranges::transform(known, names.begin(), short_name);
+    const std::string wanted = lowercase(name);
+    // "pocl" is also a part of "pocl-debug".
+    for (std::size_t i = 0; i < known.size(); ++i)
+        if (names[i] == wanted) return known[i];
+    for (std::size_t i = 0; i < known.size(); ++i) {
+        if ((names[i] + ' ' + file_name(known[i].library)).find(wanted) != std::string::npos)
+            return known[i];
     }
     // Containers often have this library and no .icd file for it.
-    if (lowercase(name) == "nvidia") return {"libnvidia-opencl.so.1", ""};
-    const std::vector<std::string_view> installed(files.begin(), files.end());
+    if (wanted == "nvidia") return {"libnvidia-opencl.so.1", ""};
+    const std::vector<std::string_view> installed(names.begin(), names.end());
     throw Error("there is no driver named '{}'; {}", name,
                 installed.empty() ? "none is installed"
                                   : "installed: " + list_text(installed, "and"));

@@ -6,6 +6,7 @@
 #include "core/frontend/dialect.hpp"
 #include "core/frontend/encoding.hpp"
 #include "core/frontend/includes.hpp"
+#include "core/frontend/limits.hpp"
 #include "core/frontend/linker.hpp"
 #include "core/frontend/sub_groups.hpp"
 #include "core/frontend/toolchain.hpp"
@@ -116,19 +117,25 @@ std::string unscanned_hashes(const CacheEntry& entry, std::span<const Header> he
 Outcome translate_source(const Step& step, const profile::DeviceInfo& device,
                          std::string_view source, const BuildOptions& options,
                          std::span<const Header> headers) {
-    if (source.size() > source_size_limit)
-        throw Error("the source is larger than the limit of {} bytes", source_size_limit);
+    source = without_byte_order_mark(source);
     const std::vector<std::string> directories = search_path(options, !headers.empty());
+    const Includes includes = scan_includes(source, directories, headers);
+    if (!includes.error.empty()) return refusal(step.failure, includes.error);
+
     Job job = job_for(device, options);
     for (const std::string& directory : directories) job.arguments.push_back("-I" + directory);
-    job.source = without_byte_order_mark(source);
+    job.source = source;
     job.headers.assign(headers.begin(), headers.end());
     job.whole_program = &step == &build_step;
 
-    const Includes includes = scan_includes(job.source, directories, headers);
     CacheEntry entry = answer_with_any_clang(job, includes, directories);
     Reply& reply = entry.reply;
     if (reply.verdict == Reply::Verdict::unavailable) return {CL_COMPILER_NOT_AVAILABLE, reply.log};
+    if (reply.verdict == Reply::Verdict::crashed) {
+        reply.log +=
+            fmt::format("note: a build may use {} GiB of memory and {} minutes of processor time\n",
+                        limit::memory_gib, limit::processor_minutes);
+    }
     if (reply.verdict != Reply::Verdict::accepted) return {step.failure, reply.log};
 
     Module& module = reply.module;
@@ -211,6 +218,7 @@ std::string save_binary(const profile::DeviceInfo& device, const Module& module)
 
 std::shared_ptr<const Module> load_binary(const profile::DeviceInfo& device,
                                           std::string_view bytes) {
+    if (bytes.size() > limit::binary_mib << 20) return nullptr;
     auto binary = decode<ProgramBinary>(bytes);
     if (!binary || binary->device != binary_owner(device)) return nullptr;
     return std::make_shared<const Module>(std::move(binary->module));

@@ -43,7 +43,7 @@ std::string clang_path();
 
 // The stub device's program binary.
 std::string save_binary(const profile::DeviceInfo& device, const Module& module);
-// Null if the bytes are damaged, or are another driver's or another device's.
+// Null if the bytes are damaged or too many, or are another driver's or another device's.
 std::shared_ptr<const Module> load_binary(const profile::DeviceInfo& device,
                                           std::string_view bytes);
 

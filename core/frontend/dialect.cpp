@@ -1,11 +1,11 @@
 #include "core/frontend/dialect.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 
 #include "core/frontend/vendor_builtins.hpp"
 #include "core/profile/narrow.hpp"
+#include "core/profile/values.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 
@@ -14,21 +14,20 @@ namespace {
 
 using profile::DeviceInfo;
 using profile::version;
+using profile::version_after;
 
-// The first "major.minor" in `text`.
-cl_version version_in(std::string_view text) {
-    const std::size_t dot = text.find('.');
-    if (dot == 0 || dot == std::string_view::npos || dot + 1 == text.size()) return version(1, 0);
-    return version(static_cast<cl_uint>(text[dot - 1] - '0'),
-                   static_cast<cl_uint>(text[dot + 1] - '0'));
+cl_version stated_language(const DeviceInfo& device) {
+    // OpenCL 1.0 has no such query.
+    return std::max(version_after("OpenCL C ", device.text(CL_DEVICE_OPENCL_C_VERSION)),
+                    version(1, 0));
 }
 
 bool is_cxx(const BuildOptions& options) { return options.language.starts_with("CLC++"); }
 
 cl_version language_version(const DeviceInfo& device, const BuildOptions& options) {
     if (is_cxx(options)) return options.language == "CLC++2021" ? version(3, 0) : version(2, 0);
-    if (!options.language.empty()) return version_in(options.language);
-    return std::min(version_in(device.text(CL_DEVICE_OPENCL_C_VERSION)), version(1, 2));
+    if (!options.language.empty()) return version_after("CL", options.language);
+    return std::min(stated_language(device), version(1, 2));
 }
 
 std::string target_triple(const DeviceInfo& device) {
@@ -45,8 +44,8 @@ std::string target_triple(const DeviceInfo& device) {
 }
 
 bool is_macro_name(std::string_view name) {
-    return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
-           std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+    return !name.empty() && (name[0] < '0' || name[0] > '9') &&
+           std::ranges::all_of(name, profile::is_word_character);
 }
 
 // The device's extensions and, from OpenCL C 3.0, its features.
@@ -152,7 +151,7 @@ CompilerVendor compiler_vendor(const DeviceInfo& device) {
 bool lists_language(const DeviceInfo& device, const BuildOptions& options) {
     if (is_cxx(options)) return device.has_extension("cl_ext_cxx_for_opencl");
     const cl_version wanted = language_version(device, options);
-    if (wanted <= version_in(device.text(CL_DEVICE_OPENCL_C_VERSION))) return true;
+    if (wanted <= stated_language(device)) return true;
     return std::ranges::any_of(device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS),
                                [&](const cl_name_version& listed) {
                                    return version(CL_VERSION_MAJOR(listed.version),

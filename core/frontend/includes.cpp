@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "core/frontend/encoding.hpp"
+#include "core/frontend/limits.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
@@ -23,11 +24,16 @@ std::string hash_of_text(std::string_view text) {
     return content_hash(plain);
 }
 
-std::optional<std::string> read_header(const std::string& path) {
+// Nothing unless it is a regular file.
+std::optional<std::size_t> size_of_header(const std::string& path) {
     struct stat status {};
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return status.st_size;
+}
+
+std::optional<std::string> read_header(const std::string& path) {
     try {
-        return read_file(path, source_size_limit);
+        return read_file(path, limit::source_mib << 20);
     } catch (const Error&) {
         return std::nullopt; // Clang reports it, if the file is really needed.
     }
@@ -51,26 +57,38 @@ std::string_view included_name(std::string_view text, std::size_t at, std::size_
 
 class IncludeScanner {
 public:
-    IncludeScanner(std::span<const std::string> directories, std::span<const Header> headers)
-        : directories_(directories) {
-        // Of two headers with one name, the specification takes the first.
-        for (const Header& header : headers)
-            embedded_.emplace(normal_path(embedded_path(header)), &header.text);
-    }
+    explicit IncludeScanner(std::span<const std::string> directories) : directories_(directories) {}
 
-    Includes scan(std::string_view source) && {
+    Includes scan(std::string_view source, std::span<const Header> headers) && {
         std::string hashes = hash_of_text(without_unused_tail(source));
-        scan_text(source, "");
-        for (; !pending_.empty(); pending_.pop_front()) {
-            const auto& [path, text] = pending_.front();
-            hashes += found_.hashes[path] = hash_of_text(text);
-            scan_text(text, directory_of(path));
+        try {
+            count_text(source.size(), "the source");
+            for (const Header& header : headers) {
+                count_text(header.text.size(), header.name);
+                // Of two headers with one name, the specification takes the first.
+                embedded_.emplace(normal_path(embedded_path(header)), &header.text);
+            }
+            scan_text(source, "");
+            for (; !pending_.empty(); pending_.pop_front()) {
+                const auto& [path, text] = pending_.front();
+                hashes += found_.hashes[path] = hash_of_text(text);
+                scan_text(text, directory_of(path));
+            }
+        } catch (const Error& error) {
+            found_.error = error.what();
         }
         found_.text_digest = content_hash(hashes);
         return std::move(found_);
     }
 
 private:
+    void count_text(std::size_t size, std::string_view name) {
+        text_size_ += size;
+        if (text_size_ <= limit::source_mib << 20) return;
+        throw Error("{} is too large: a source and its headers have a limit of {} MiB",
+                    printable(name), limit::source_mib);
+    }
+
     void scan_text(std::string_view text, const std::string& own_directory) {
         constexpr std::string_view word = "include";
         for (auto at = text.find(word); at != text.npos; at = text.find(word, at + 1)) {
@@ -93,10 +111,19 @@ private:
 
     // Whether the file exists.
     bool visit(const std::string& path) {
+        if (++lookups_ > limit::header_lookups) {
+            throw Error("finding the headers takes more than the limit of {} look-ups",
+                        limit::header_lookups);
+        }
         const auto [entry, is_new] = exists_.emplace(normal_path(path), false);
         if (!is_new) return entry->second;
-        const auto embedded = embedded_.find(entry->first);
-        auto text = embedded != embedded_.end() ? *embedded->second : read_header(path);
+        std::optional<std::string> text;
+        if (const auto embedded = embedded_.find(entry->first); embedded != embedded_.end()) {
+            text = *embedded->second;
+        } else if (const auto size = size_of_header(path)) {
+            count_text(*size, path);
+            text = read_header(path);
+        }
         entry->second = text.has_value();
         if (text) pending_.emplace_back(path, std::move(*text));
         return entry->second;
@@ -106,6 +133,8 @@ private:
     std::map<std::string, const std::string*> embedded_;
     std::map<std::string, bool> exists_;
     std::deque<std::pair<std::string, std::string>> pending_;
+    std::size_t text_size_ = 0;
+    std::size_t lookups_ = 0;
     Includes found_;
 };
 
@@ -117,6 +146,8 @@ std::string_view without_unused_tail(std::string_view source) {
     };
     source = trim_end(source);
     const std::string_view before = trim_end(source.substr(0, source.rfind('\n') + 1));
+    constexpr std::size_t longest_tail = 1024;
+    if (source.size() - before.size() > longest_tail) return source;
     const auto words = split(source.substr(before.size()));
     // With one value alone ignored, even a constant that another file uses cannot change unseen.
     const bool declares = words.size() == 5 &&
@@ -140,11 +171,11 @@ std::vector<std::string> search_path(const BuildOptions& options, bool has_embed
 
 Includes scan_includes(std::string_view source, std::span<const std::string> directories,
                        std::span<const Header> headers) {
-    return IncludeScanner(directories, headers).scan(source);
+    return IncludeScanner(directories).scan(source, headers);
 }
 
 std::string hash_of_file(const std::string& path) {
-    const std::optional<std::string> text = read_header(path);
+    const auto text = size_of_header(path) ? read_header(path) : std::nullopt;
     return text ? hash_of_text(*text) : "";
 }
 

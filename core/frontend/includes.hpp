@@ -6,9 +6,6 @@
 
 namespace clshim::frontend {
 
-// The most that a source or a header may hold.
-inline constexpr std::size_t source_size_limit = std::size_t{256} << 20;
-
 // Without final blanks, and without a last line such as "constant int name = 0;" that nothing uses.
 // Libraries add one with a random name to get past a driver's cache; the kernels stay the same.
 std::string_view without_unused_tail(std::string_view source);
@@ -22,6 +19,7 @@ struct Includes {
     std::map<std::string, std::string> hashes; // By path, as Clang would write it.
     std::string text_digest;                   // Of the source and those files, but of no path.
     bool probes = false;                       // __has_include can depend on any file.
+    std::string error;                         // The limit at which the scan stopped.
 
     bool operator==(const Includes&) const = default;
 };

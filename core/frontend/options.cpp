@@ -1,10 +1,10 @@
 #include "core/frontend/options.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 
+#include "core/frontend/limits.hpp"
 #include "core/support/text.hpp"
 
 namespace clshim::frontend {
@@ -108,7 +108,7 @@ private:
         char quote = 0;
         for (; !rest_.empty(); rest_.remove_prefix(1)) {
             const char c = rest_.front();
-            if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) break;
+            if (quote == 0 && trim(rest_.substr(0, 1)).empty()) break;
             if (rest_.starts_with("\\\"") || rest_.starts_with("\\ ")) {
                 rest_.remove_prefix(1);
                 word += rest_.front();
@@ -163,7 +163,7 @@ private:
 
     void take_language(const std::string& word) {
         options_.language = word.substr(word.find('=') + 1);
-        if (!matches_any(known_languages, options_.language)) {
+        if (options_.error.empty() && !matches_any(known_languages, options_.language)) {
             refuse(fmt::format("'{}' names no language; use {}", printable(word),
                                list_text(split(known_languages))));
         }
@@ -178,6 +178,10 @@ private:
             rest_ = trim(rest_);
             note(next_word());
         }
+        if (options_.error.empty()) require_vendors_own(word);
+    }
+
+    void require_vendors_own(const std::string& word) {
         std::vector<std::string_view> owners;
         for (const VendorOptions& row : vendor_options) {
             if (!matches_any(row.options, word)) continue;
@@ -208,6 +212,8 @@ private:
 } // namespace
 
 BuildOptions parse_build_options(std::string_view text, Stage stage, CompilerVendor vendor) {
+    if (text.size() > limit::options_mib << 20)
+        return {fmt::format("the options are longer than the limit of {} MiB", limit::options_mib)};
     return OptionParser(text, stage, vendor).parse();
 }
 

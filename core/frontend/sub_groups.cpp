@@ -1,9 +1,10 @@
 #include "core/frontend/sub_groups.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/format.h>
+
+#include "core/profile/values.hpp"
 
 namespace clshim::frontend {
 
@@ -16,10 +17,8 @@ std::size_t required_sub_group_size(const KernelInfo& kernel) {
 }
 
 std::vector<std::size_t> sub_group_sizes(const profile::DeviceInfo& device) {
-    const std::string bytes = device.bytes(CL_DEVICE_SUB_GROUP_SIZES_INTEL).value_or("");
-    std::vector<std::size_t> sizes(bytes.size() / sizeof(std::size_t));
-    if (!sizes.empty()) std::memcpy(sizes.data(), bytes.data(), sizes.size() * sizeof sizes[0]);
-    return sizes;
+    return profile::array_of<std::size_t>(
+        device.bytes(CL_DEVICE_SUB_GROUP_SIZES_INTEL).value_or(""));
 }
 
 std::string sub_group_errors(const Module& module, const profile::DeviceInfo& device) {

@@ -76,9 +76,17 @@ cl_uint query_named(std::string_view name) {
     return wanted ? query->value : 0;
 }
 
+void check_length(cl_uint query, const Reading& reading, const std::string& file) {
+    if (reading.text.size() <= longest_value) return;
+    refuse(
+        file, reading.line,
+        fmt::format("{}: it is longer than {} bytes", api::find_query(query)->name, longest_value));
+}
+
 void add_listed(std::vector<Readings>& listed, const Readings& start, const std::string& file) {
     if (listed.size() == most_devices)
         refuse(file, 0, fmt::format("it lists more than {} platforms or devices", most_devices));
+    for (const auto& [query, reading] : start) check_length(query, reading, file);
     listed.push_back(start);
 }
 

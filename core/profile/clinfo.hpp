@@ -23,6 +23,8 @@ using Readings = std::map<cl_uint, Reading>;
 std::vector<Readings> read_clinfo_json(std::string_view text, std::size_t start,
                                        const std::string& file);
 std::vector<Readings> read_clinfo_lines(std::string_view text, const std::string& file);
+// For a reading that a short input could otherwise multiply.
+void check_length(cl_uint query, const Reading& reading, const std::string& file);
 // Starts a platform or a device with these readings. Refuses more than any machine has.
 void add_listed(std::vector<Readings>& listed, const Readings& start, const std::string& file);
 

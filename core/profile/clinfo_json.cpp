@@ -100,6 +100,7 @@ private:
         } else if (depth == 2 && keys_.back() == "raw") {
             all += fmt::format(" {}:{}", keys_[owner_depth_], text);
         }
+        check_length(query_, reading_, file_);
         return true;
     }
 

@@ -1,9 +1,7 @@
 #include "core/profile/draft.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
-#include "core/profile/device_info.hpp"
 #include "core/profile/values.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
@@ -65,20 +63,12 @@ std::vector<std::string_view> Draft::extensions() const {
 }
 
 bool Draft::has_extension(std::string_view extension) const {
-    const auto all = text(CL_DEVICE_EXTENSIONS);
-    for (auto at = all.find(extension); at < all.size(); at = all.find(extension, at + 1)) {
-        const std::size_t end = at + extension.size();
-        if ((at == 0 || all[at - 1] == ' ') && (end == all.size() || all[end] == ' ')) return true;
-    }
-    return false;
+    return has_name(text(CL_DEVICE_EXTENSIONS), extension);
 }
 
 cl_version Draft::version_in(cl_uint query) const {
-    cl_uint major = 0;
-    cl_uint minor = 0;
-    const char* form = query == CL_DEVICE_OPENCL_C_VERSION ? "OpenCL C %3u.%3u" : "OpenCL %3u.%3u";
-    if (std::sscanf(std::string(text(query)).c_str(), form, &major, &minor) != 2) return 0;
-    return version(major, minor);
+    return version_after(query == CL_DEVICE_OPENCL_C_VERSION ? "OpenCL C " : "OpenCL ",
+                         text(query));
 }
 
 void Draft::set_bytes(cl_uint query, std::string bytes) {

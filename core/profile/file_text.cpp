@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/profile/device_info.hpp"
 #include "core/profile/image_formats.hpp"
@@ -61,9 +61,7 @@ public:
 private:
     template <class Items>
     static std::string joined(const Items& items) {
-        std::string text;
-        for (const auto& item : items) text.append(text.empty() ? "" : " ") += item;
-        return text;
+        return fmt::format("{}", fmt::join(items, " "));
     }
 
     void entry(std::string_view key, std::string_view value, bool is_default = false,

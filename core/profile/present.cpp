@@ -127,7 +127,7 @@ void keep_core_values(Draft& draft) {
 
 // Phones' drivers, for one, are not ICDs.
 void make_installable(Draft& draft) {
-    if (std::ranges::count(split(draft.text(CL_PLATFORM_EXTENSIONS)), "cl_khr_icd") == 0) {
+    if (!has_name(draft.text(CL_PLATFORM_EXTENSIONS), "cl_khr_icd")) {
         draft.add_items(CL_PLATFORM_EXTENSIONS, "cl_khr_icd");
         if (draft.has(CL_PLATFORM_EXTENSIONS_WITH_VERSION))
             draft.add_items(CL_PLATFORM_EXTENSIONS_WITH_VERSION, "cl_khr_icd");

@@ -115,11 +115,8 @@ void apply_query(Draft& draft, const api::Query& query, const Entry& entry) {
 void apply_formats(Draft& draft, const Entry& entry) {
     auto& lists = draft.profile.image_formats;
     if (entry.change == Change::set) lists = no_image_formats();
-    if (entry.change == Change::remove) {
-        remove_image_formats(lists, entry.value);
-    } else if (!entry.value.empty()) {
-        add_image_formats(lists, entry.value);
-    }
+    const auto change = entry.change == Change::remove ? remove_image_formats : add_image_formats;
+    if (!list_items(entry.value).empty()) change(lists, entry.value);
     draft.profile.defaulted.erase(image_formats_key);
     draft.lines[image_formats_key] = entry.line;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <functional>
 #include <limits>
 
@@ -14,7 +15,6 @@ namespace {
 
 using api::Meaning;
 
-constexpr std::size_t longest_value = 32 << 10;
 constexpr std::array<std::string_view, 5> size_units{"", "KiB", "MiB", "GiB", "TiB"};
 
 bool starts_with_digit(std::string_view text) {
@@ -169,6 +169,24 @@ std::string name_from(std::string_view device_name) {
         if (word != "r" && word != "tm") name.append(name.empty() ? "" : "-") += word;
     }
     return name;
+}
+
+bool has_name(std::string_view list, std::string_view name) {
+    for (auto at = list.find(name); at < list.size(); at = list.find(name, at + 1)) {
+        const std::size_t end = at + name.size();
+        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
+            return true;
+    }
+    return false;
+}
+
+cl_version version_after(std::string_view prefix, std::string_view text) {
+    if (!text.starts_with(prefix)) return 0;
+    cl_uint major = 0;
+    cl_uint minor = 0;
+    const std::string rest(text.substr(prefix.size()));
+    if (std::sscanf(rest.c_str(), "%3u.%3u", &major, &minor) != 2) return 0;
+    return CL_MAKE_VERSION(major, minor, 0);
 }
 
 std::vector<std::string_view> list_items(std::string_view text) {

@@ -11,6 +11,8 @@
 
 namespace clshim::profile {
 
+inline constexpr std::size_t longest_value = 32 << 10;
+
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {
     return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
@@ -32,6 +34,10 @@ const api::Query* find_profile_query(std::string_view name);
 std::string name_from(std::string_view device_name);
 bool is_word_character(char c);
 
+// Whether a list that spaces separate, such as a device's extensions, has this name.
+bool has_name(std::string_view list, std::string_view name);
+// What a text such as "OpenCL 1.2 CUDA" says after the prefix "OpenCL "; 0 if it has another form.
+cl_version version_after(std::string_view prefix, std::string_view text);
 // The items of a list, which spaces, commas or bars separate.
 std::vector<std::string_view> list_items(std::string_view text);
 // Decimal or hexadecimal, with an optional KiB, MiB, GiB or TiB. Throws Error with the cause alone.

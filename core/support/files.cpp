@@ -1,6 +1,7 @@
 #include "core/support/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,8 +45,14 @@ Descriptor::~Descriptor() {
     if (fd_ >= 0) close(fd_);
 }
 
+Descriptor above_standard_streams(Descriptor file) {
+    if (!file || file.get() > STDERR_FILENO) return file;
+    return Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
 Descriptor open_file(const std::string& path, int flags) {
-    Descriptor file(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    Descriptor file = above_standard_streams(
+        Descriptor(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR)));
     const bool reading = (flags & O_ACCMODE) == O_RDONLY;
     if (!file) fail_to((reading ? "read " : "write ") + path, errno);
     return file;
@@ -57,6 +64,10 @@ bool write_all(int fd, std::string_view bytes) {
         const ssize_t written = write(fd, bytes.data(), bytes.size());
         if (written >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno == EAGAIN) {
+            // Any process that shares a pipe or a terminal can make it non-blocking.
+            pollfd room{fd, POLLOUT};
+            poll(&room, 1, -1);
         } else if (errno != EINTR) {
             guard.discard();
             return false;
@@ -76,7 +87,7 @@ std::string read_file(const std::string& path, std::size_t limit) {
     std::array<char, 16384> block; // NOLINT(cppcoreguidelines-pro-type-member-init)
     while (const ssize_t count = read(file.get(), block.data(), block.size())) {
         if (count < 0 && errno == EINTR) continue;
-        if (count < 0) throw Error("cannot read {}: {}", path, errno_text());
+        if (count < 0) fail_to("read " + path, errno);
         content.append(block.data(), static_cast<std::size_t>(count));
         if (content.size() > limit)
             throw Error("{} is larger than the limit of {} bytes", path, limit);

@@ -26,6 +26,9 @@ private:
     int fd_;
 };
 
+// If the host has closed a standard stream, a new descriptor takes its number, and would get what
+// is written to that stream.
+Descriptor above_standard_streams(Descriptor file);
 // Adds O_CLOEXEC. A new file is its owner's alone, since it may hold source code or data.
 Descriptor open_file(const std::string& path, int flags);
 

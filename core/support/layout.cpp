@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <array>
 #include <climits>
 #include <filesystem>
 
@@ -25,9 +26,12 @@ std::string this_module() {
         link_map* module = nullptr;
         dladdr1(reinterpret_cast<void*>(&this_module), &info, reinterpret_cast<void**>(&module),
                 RTLD_DL_LINKMAP);
-        const bool is_program = module->l_name[0] == '\0';
-        return new std::string(
-            std::filesystem::weakly_canonical(is_program ? "/proc/self/exe" : module->l_name));
+        std::filesystem::path file = module->l_name[0] == '\0' ? "/proc/self/exe" : module->l_name;
+        // The program may have changed directory since the library was loaded.
+        std::array<char, 2 * PATH_MAX> origin{};
+        if (file.is_relative() && dlinfo(module, RTLD_DI_ORIGIN, origin.data()) == 0)
+            file = origin.data() / file.filename();
+        return new std::string(std::filesystem::weakly_canonical(file));
     }();
     return *path;
 }

@@ -15,14 +15,6 @@
 namespace clshim {
 namespace {
 
-constexpr int first_private_descriptor = STDERR_FILENO + 1;
-
-// If the host has closed a standard stream, a new descriptor takes its number.
-Descriptor above_standard_streams(Descriptor file) {
-    if (file.get() >= first_private_descriptor) return file;
-    return Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, first_private_descriptor));
-}
-
 struct ChildPipe {
     ChildPipe() {
         std::array ends{-1, -1};
@@ -64,7 +56,7 @@ pid_t spawn_child(const ChildCommand& command, const std::array<int, 3>& streams
     int number = 0;
     for (const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, number++);
     if (!command.keep_descriptors)
-        posix_spawn_file_actions_addclosefrom_np(&actions, first_private_descriptor);
+        posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

@@ -66,6 +66,8 @@ std::string_view nearest(std::string_view word, const std::vector<std::string_vi
     std::size_t best_distance = std::max<std::size_t>(2, wanted.size() / 3) + 1;
     std::string_view best;
     for (const auto candidate : candidates) {
+        const auto [shorter, longer] = std::minmax({wanted.size(), candidate.size()});
+        if (longer - shorter >= best_distance) continue;
         const std::size_t distance = edit_distance(wanted, lowercase(candidate));
         if (distance >= best_distance) continue;
         best_distance = distance;

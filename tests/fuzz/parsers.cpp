@@ -6,6 +6,7 @@
 
 #include "core/frontend/compiler.hpp"
 #include "core/frontend/options.hpp"
+#include "core/profile/narrow.hpp"
 #include "core/results/launch.hpp"
 #include "core/results/reader.hpp"
 #include "core/support/error.hpp"
@@ -89,9 +90,17 @@ void capture(std::string& input) {
     }
 }
 
-// A profile file, or clinfo's output in any form.
+// A profile file, or clinfo's output in any form. What clshim then writes, it must read back.
 void device(std::string& input) {
-    for (const profile::Profile& each : profile::parse(input, "input")) file_text(each);
+    static const auto* const driver = new profile::Profile(profile::load("intel-iris-xe").front());
+    for (const profile::Profile& each : profile::parse(input, "input")) {
+        try {
+            profile::parse(file_text(each), "written");
+        } catch (const Error& error) {
+            throw std::logic_error(error.what());
+        }
+        narrow(each, *driver);
+    }
 }
 
 void binary(std::string& input) {
@@ -123,7 +132,11 @@ void suppressions(std::string& input) {
     const MemoryFile file(input);
     Settings settings;
     settings.set(option::suppress, {file.path()});
-    findings::Suppressions(settings).cover({});
+    findings::Entry entry;
+    entry.rule = "object-leaked";
+    entry.call = "clCreateBuffer";
+    entry.place.file = "/home/src/sort.cpp";
+    findings::Suppressions(settings).cover(entry);
 }
 
 template <void (*parse)(std::string&)>

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/frontend/limits.hpp"
 #include "tests/unit/frontend_fixture.hpp"
 
 namespace clshim::frontend {
@@ -67,6 +68,14 @@ TEST_F(Frontend, SplitsOptionsAsDriversDo) {
         _Static_assert(A + B + SUM + FLAG == 11 && LETTER == 'x' && sizeof(TEXT) == 4, "");)";
     EXPECT_EQ(try_build(source, R"( -I "my headers"  -I'more headers' -D SUM="3 + 4" -DFLAG
                                     -DLETTER='x' -D TEXT=\"abc\" -cl-mad-enable -g )")
+                  .log,
+              "");
+}
+
+TEST_F(Frontend, AMacroReachesClangUnchangedHoweverLong) {
+    const std::string text(200'000, 'x');
+    EXPECT_EQ(try_build("_Static_assert(sizeof(TEXT) == 200003 && TAB == 9, \"\");",
+                        R"(-DTAB='\t' -DTEXT=\"\n@)" + text + R"(\")")
                   .log,
               "");
 }
@@ -213,6 +222,11 @@ TEST_F(Frontend, BinariesLoadOnlyIntactAndOnTheirDevice) {
     }
     set_text(CL_DEVICE_NAME, "another");
     EXPECT_EQ(load_binary(device(), bytes), nullptr);
+}
+
+TEST_F(Frontend, ABinaryPastTheLimitIsNotRead) {
+    const Module module{.digest = std::string(limit::binary_mib << 20, 'x')};
+    EXPECT_EQ(load_binary(device(), save_binary(device(), module)), nullptr);
 }
 
 TEST_F(Frontend, BuildsALongSource) {

@@ -99,6 +99,10 @@ TEST(ProfileFile, SwitchingImagesOffRemovesAllThatNeedsThem) {
     EXPECT_FALSE(has_format(profile, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY, {CL_RGBA, CL_FLOAT}));
 }
 
+TEST(ProfileFile, RemovingNoImageFormatRemovesNone) {
+    EXPECT_EQ(file_text(changed("image_formats -= # CL_BGRA")), file_text(changed("")));
+}
+
 TEST(ProfileFile, AddingAnExtensionBringsItsMinimums) {
     const Profile profile = changed("CL_DEVICE_EXTENSIONS += cl_khr_fp64", "minimum-full-1.2");
     EXPECT_THAT(answer(profile, CL_DEVICE_DOUBLE_FP_CONFIG), HasSubstr("CL_FP_FMA"));

@@ -5,6 +5,8 @@
 
 #include <cstring>
 #include <filesystem>
+#include <iomanip>
+#include <sstream>
 
 #include <nlohmann/json.hpp>
 
@@ -30,7 +32,7 @@ constexpr std::string_view base_header = "/opencl-c-base.h";
 std::string memory_file(std::string_view content) {
     const int file = memfd_create("clshim", 0);
     if (file < 0 || !write_all(file, content))
-        throw Error("cannot hold an embedded header in memory: {}", errno_text());
+        throw Error("cannot hold a file for Clang in memory: {}", errno_text());
     return fmt::format("/proc/self/fd/{}", file);
 }
 
@@ -54,7 +56,10 @@ std::vector<std::string> clang_command(const Job& job, Declarations declarations
     for (const std::string_view argument : split(fixed_arguments)) command.emplace_back(argument);
     if (declarations == Declarations::quick) command.emplace_back("-fdeclare-opencl-builtins");
     if (!job.headers.empty()) command.push_back("-ivfsoverlay" + header_overlay(job.headers));
-    command.insert(command.end(), job.arguments.begin(), job.arguments.end());
+    // Linux takes no argument above 128 KiB, and a -D may hold a whole table.
+    std::ostringstream arguments;
+    for (const std::string& argument : job.arguments) arguments << std::quoted(argument) << '\n';
+    command.push_back('@' + memory_file(arguments.str()));
     return command;
 }
 

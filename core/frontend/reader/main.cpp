@@ -7,12 +7,13 @@
 #include <filesystem>
 
 #include "core/frontend/encoding.hpp"
-#include "core/frontend/includes.hpp"
+#include "core/frontend/limits.hpp"
 #include "core/frontend/reader/clang.hpp"
 #include "core/frontend/reader/inspect.hpp"
 #include "core/frontend/reader/llvm.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
+#include "core/support/text.hpp"
 
 namespace clshim::frontend {
 namespace {
@@ -30,10 +31,18 @@ std::optional<Job> read_job() {
 }
 
 void set_soft_limit(int resource, rlim_t value) {
-    rlimit limit{};
-    getrlimit(resource, &limit);
-    limit.rlim_cur = std::min(value, limit.rlim_max);
-    setrlimit(resource, &limit);
+    rlimit both{};
+    getrlimit(resource, &both);
+    both.rlim_cur = std::min(value, both.rlim_max);
+    setrlimit(resource, &both);
+}
+
+// Terabytes in a build with a sanitizer.
+rlim_t data_size_at_start() {
+    const std::string pages = read_proc_file("/proc/self/statm");
+    const auto columns = split(pages);
+    constexpr std::size_t data = 5;
+    return columns.size() > data ? std::stoul(std::string(columns[data])) * getpagesize() : 0;
 }
 
 bool mentions(std::string_view text, std::string_view word) {
@@ -45,13 +54,13 @@ bool may_overload(const Job& job, const ClangOutput& output) {
     return overloads(job.source) || std::ranges::any_of(job.headers, overloads, &Header::text) ||
            std::ranges::any_of(output.included, [&](const std::string& path) {
                return std::filesystem::is_regular_file(path) &&
-                      overloads(read_file(path, source_size_limit));
+                      overloads(read_file(path, limit::source_mib << 20));
            });
 }
 
 Builtins builtins_for(const Job& job, const ClangOutput& output) {
     if (!may_overload(job, output)) return {};
-    return Builtins(read_file(output.header_directory + "opencl-c.h", source_size_limit) +
+    return Builtins(read_file(output.header_directory + "opencl-c.h", limit::source_mib << 20) +
                     job.vendor_builtins);
 }
 
@@ -59,9 +68,10 @@ Reply answer(const Job& job) {
     Reply reply;
     try {
         // Loading LLVM takes nearly as long as starting Clang, so the two overlap.
-        ClangOutput output =
-            run_clang(job, Declarations::quick, [&] { llvm::bind_library_of(job.clang); });
-        reply.verdict = Reply::Verdict::crashed;
+        ClangOutput output = run_clang(job, Declarations::quick, [&] {
+            llvm::bind_library_of(job.clang);
+            reply.verdict = Reply::Verdict::crashed; // What fails from here on is no missing Clang.
+        });
         if (output.verdict == Reply::Verdict::rejected && !job.vendor_builtins.empty() &&
             (mentions(output.log, "undeclared") || mentions(output.log, "implicit declaration"))) {
             output = run_clang(job, Declarations::full);
@@ -83,12 +93,12 @@ Reply answer(const Job& job) {
 
 int main() {
     using namespace clshim::frontend;
-    // Each embedded header takes a descriptor, and a source whose macros never end must not hang
-    // the program. Clang inherits these.
-    constexpr rlim_t processor_seconds = 300;
+    // Each embedded header takes a descriptor, and a source whose macros never end must neither
+    // hang the program nor fill the machine's memory. Clang inherits these.
     set_soft_limit(RLIMIT_NOFILE, RLIM_INFINITY);
     set_soft_limit(RLIMIT_FSIZE, RLIM_INFINITY);
-    set_soft_limit(RLIMIT_CPU, processor_seconds);
+    set_soft_limit(RLIMIT_CPU, limit::processor_minutes * 60);
+    set_soft_limit(RLIMIT_DATA, data_size_at_start() + (limit::memory_gib << 30));
     set_soft_limit(RLIMIT_CORE, 0);
 
     const std::optional<Job> job = read_job();
