@@ -86,8 +86,10 @@ void add_stages(Pipeline& stages, const Settings& chosen, bool mocking) {
     if (failing) faults::install(stages, chosen);
     stages.end_of_program_only_stages();
 
-    if (follows_everything) checks::install(stages, chosen);
-    if (chosen.value(option::check) != "off") hazards::install(stages, chosen);
+    if (follows_everything) {
+        checks::install(stages, chosen);
+        hazards::install(stages, chosen);
+    }
     if (behind_profiles) faults::limit_memory_to_profiles(stages);
     add_platform_enumeration(stages);
     track_lifetimes(stages);

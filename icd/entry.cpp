@@ -22,7 +22,7 @@ constinit std::atomic<bool> idle = false;
 namespace {
 
 // For the few functions that name their objects in a list or in properties.
-Object* listed_subject(const Invocation& call) {
+[[gnu::noinline]] Object* listed_subject(const Invocation& call) {
     Object* subject = nullptr;
     for (std::size_t i = 0; i < call.signature.params.size(); ++i) {
         const api::Param& param = call.signature.params[i];
@@ -81,20 +81,26 @@ void provide_outputs(Invocation& call) {
     }
 }
 
+[[gnu::cold, gnu::noinline]] void fail_inside(Invocation& call, const std::exception& error) {
+    say_error(std::string(call.signature.name) + " failed inside clshim: " + error.what());
+    call.fail(CL_OUT_OF_HOST_MEMORY);
+}
+
 } // namespace
 
 void look_up_handles(Invocation& call) {
+    const api::Param* params = call.signature.params.data();
+    const Word* args = call.args;
     for (std::uint32_t rest = call.signature.handle_params; rest != 0; rest &= rest - 1) {
-        const int i = std::countr_zero(rest);
-        const api::Param& param = call.signature.params[i];
-        Object* object = find_object(call.args[i]);
+        const std::size_t i = std::countr_zero(rest);
+        Object* object = find_object(args[i]);
         if (call.subject == nullptr) call.subject = object;
-        if (object != nullptr && object->kind == param.type.kind) {
+        if (object != nullptr && object->kind == params[i].type.kind) [[likely]] {
             call.objects[i] = object;
             if (!object->described || object->destroyed) call.handles_known = false;
         } else {
             call.objects[i] = nullptr;
-            if (call.args[i] != 0 || !param.nullable) call.handles_known = false;
+            if (args[i] != 0 || !params[i].nullable) call.handles_known = false;
         }
     }
 }
@@ -125,8 +131,7 @@ Word enter(const api::Signature& signature, Door door, const void* site, Word* a
         call.next = pipeline().stages(signature.id, from_program);
         call.proceed();
     } catch (const std::exception& error) {
-        say_error(std::string(signature.name) + " failed inside clshim: " + error.what());
-        call.fail(CL_OUT_OF_HOST_MEMORY);
+        fail_inside(call, error);
     }
     if (call.errcode_ret != nullptr) *call.errcode_ret = call.status;
     return signature.returns_status() ? to_word(call.status) : call.result;

@@ -20,10 +20,8 @@ bool is_oversized(const Mem& mem) {
 // The program's array need not have the padding after an image's last row.
 std::size_t initial_size(const Mem& mem) {
     if (!mem.image) return mem.size;
-    Size3 extent = mem.image->spatial(mem.image->extent.data(), 1);
-    extent[0] *= mem.image->element_size;
     const Region whole{nullptr, 0, mem.image->row_pitch, mem.image->slice_pitch};
-    return std::min(whole.span(extent), mem.size);
+    return std::min(whole.span(mem.image->extent_in_bytes()), mem.size);
 }
 
 void create_memory(Invocation& call, const void* host_ptr) {
@@ -162,11 +160,8 @@ void get_image_formats(const api::GetSupportedImageFormats& args, Invocation& /*
 
 void add_memory_handlers(Handlers& handlers) {
     using namespace api;
-    handlers.add<create_from_host<CreateBuffer>, create_from_host<CreateBufferWithProperties>,
-                 create_from_host<CreateBufferNV>, create_from_host<CreateImage>,
-                 create_from_host<CreateImageWithProperties>, create_from_host<CreateImage2D>,
-                 create_from_host<CreateImage3D>, get_mem_info, get_image_info, get_pipe_info,
-                 get_image_formats>();
+    for_each_memory_creation([&]<class Call>() { handlers.add<create_from_host<Call>>(); });
+    handlers.add<get_mem_info, get_image_info, get_pipe_info, get_image_formats>();
     handlers.add_for<CreateSubBuffer, CreatePipe>(
         [](Invocation& call) { create_memory(call, nullptr); });
     handlers.accept<RetainMemObject, ReleaseMemObject>();

@@ -15,11 +15,11 @@ bool takes_commands(const Queue& queue) { return (queue.flags & CL_QUEUE_ON_DEVI
 
 cl_int status_of(cl_event event) { return state_of(*find<Event>(event)).status; }
 
-bool all_complete(std::span<const cl_event> events) {
+[[gnu::noinline]] bool all_complete(std::span<const cl_event> events) {
     return std::ranges::all_of(events, [](cl_event e) { return status_of(e) == CL_COMPLETE; });
 }
 
-bool any_failed(std::span<const cl_event> events) {
+[[gnu::noinline]] bool any_failed(std::span<const cl_event> events) {
     return std::ranges::any_of(events, [](cl_event e) { return status_of(e) < CL_COMPLETE; });
 }
 
@@ -66,7 +66,7 @@ void demand_all(const Queue& queue, Progress& progress) {
     }
 }
 
-void open_event(Event& event, const Queue& queue) {
+[[gnu::noinline]] void open_event(Event& event, const Queue& queue) {
     EventState& state = event.attach<EventState>();
     // Under --timing every command has times, which the timing stage keeps from the program.
     state.timed =
@@ -74,14 +74,29 @@ void open_event(Event& event, const Queue& queue) {
     if (state.timed) state.times[CL_QUEUED] = device_time();
 }
 
+// With nothing before it, most work needs no place in the graph. Nothing if this work does.
+std::optional<cl_int> run_unlinked(const Queue& queue, Event* event, Work* work, Manner manner) {
+    const QueueState& state = state_of(queue);
+    cl_int status = CL_SUCCESS;
+    if (work == nullptr || manner.idle) {
+        if (state.first != nullptr) return std::nullopt;
+    } else {
+        if (!manner.brief) return std::nullopt;
+        // The lock keeps other threads' commands from starting meanwhile.
+        const ModelLock lock;
+        if (state.first != nullptr) return std::nullopt;
+        if (event != nullptr) state_of(*event).stamp(CL_RUNNING);
+        status = work->run();
+    }
+    if (event != nullptr) state_of(*event).stamp(status);
+    return status;
+}
+
 // Nothing if the queue is busy. The command is in its queue meanwhile, for other threads to follow.
-std::optional<cl_int> run_at_once(Queue& queue, Event* event, Work* work, Manner manner) {
+[[gnu::noinline]] std::optional<cl_int> run_at_once(Queue& queue, Event* event, Work* work,
+                                                    Manner manner) {
     const QueueState& state = state_of(queue);
     const bool idle = work == nullptr || manner.idle;
-    if (idle && state.first == nullptr) {
-        if (event != nullptr) state_of(*event).stamp(CL_COMPLETE);
-        return CL_SUCCESS;
-    }
     Command command{&queue, event, manner};
     Progress progress;
     {
@@ -100,8 +115,8 @@ std::optional<cl_int> run_at_once(Queue& queue, Event* event, Work* work, Manner
     return status;
 }
 
-cl_int run_in_turn(Queue& queue, std::span<const cl_event> wait_list, Event* event, Work* work,
-                   Manner manner) {
+[[gnu::noinline]] cl_int run_in_turn(Queue& queue, std::span<const cl_event> wait_list,
+                                     Event* event, Work* work, Manner manner) {
     std::optional<cl_int> outcome;
     change_graph([&](Progress& progress) {
         auto* command =
@@ -129,16 +144,17 @@ cl_int enqueue(Queue& queue, std::span<const cl_event> wait_list, Event* event, 
                Manner manner) {
     if (!queue.out_of_order()) manner.after_all = true;
     if (event != nullptr) open_event(*event, queue);
-    if (chosen_schedule == Schedule::eager && all_complete(wait_list)) {
-        if (const auto status = run_at_once(queue, event, work, manner))
-            return manner.blocking ? *status : CL_SUCCESS;
+    if (chosen_schedule == Schedule::eager && (wait_list.empty() || all_complete(wait_list))) {
+        auto status = run_unlinked(queue, event, work, manner);
+        if (!status) status = run_at_once(queue, event, work, manner);
+        if (status) return manner.blocking ? *status : CL_SUCCESS;
     }
     if (manner.blocking && any_failed(wait_list))
         return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     return run_in_turn(queue, wait_list, event, work, manner);
 }
 
-void enqueue(Invocation& call, Work* work, Manner manner) {
+[[gnu::flatten]] void enqueue(Invocation& call, Work* work, Manner manner) {
     const cl_int status = enqueue(static_cast<Queue&>(*call.subject), call.wait_list(),
                                   call.event.get(), work, manner);
     if (status != CL_SUCCESS) call.fail(status);

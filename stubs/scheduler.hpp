@@ -18,7 +18,8 @@ class Work {
 public:
     virtual ~Work() = default;
 
-    // Outside the model's lock. An error becomes the status of the command's event.
+    // Outside the model's lock, unless it is brief. An error becomes the status of the command's
+    // event.
     virtual cl_int run() = 0;
     // For a command that has to wait: the same work, owning what it needs. Under the lock.
     virtual std::unique_ptr<Work> keep() = 0;
@@ -30,6 +31,7 @@ struct Manner {
     bool before_all = false;    // Every later command follows it.
     bool calls_program = false; // So the program can tell that it ran without asking OpenCL.
     bool idle = false;          // Its work only holds objects, and need not be run.
+    bool brief = false;         // Its work is so short and so plain that it may run under the lock.
 };
 
 // `event` and `work` may be null. Only a blocking command can give an error here.

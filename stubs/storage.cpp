@@ -67,7 +67,7 @@ bool Storage::reserve() {
     return take_room();
 }
 
-bool Storage::allocate() {
+[[gnu::noinline]] bool Storage::allocate() {
     if (!reserve()) return false;
     const ModelLock lock;
     if (data_ != nullptr) return true;

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/model/registry.hpp"
-#include "core/pipeline/transfer.hpp"
 #include "stubs/handlers.hpp"
 #include "stubs/patterns.hpp"
 #include "stubs/pixels.hpp"
@@ -42,6 +41,7 @@ void for_each_row(const Transfer& transfer, Visit visit) {
         return !side || (side->row_pitch == transfer.extent[0] &&
                          side->span(transfer.extent) == transfer.bytes());
     };
+    if (transfer.is_one_row()) return visit(0, 0, transfer.extent[0]);
     if (is_packed(transfer.source) && is_packed(transfer.target))
         return visit(0, 0, transfer.bytes());
     for (std::size_t slice = 0; slice < transfer.extent[2]; ++slice) {
@@ -61,7 +61,7 @@ void copy_rows(const Transfer& transfer) {
     });
 }
 
-void fill_rows(const Transfer& transfer, Pattern pattern) {
+[[gnu::noinline]] void fill_rows(const Transfer& transfer, Pattern pattern) {
     // Clearing a new buffer is common, and must not cost a huge one's size in host memory.
     Mem* mem = transfer.target->mem;
     if (mem != nullptr && storage_of(*mem).all_zero() && is_all(pattern, {})) return;
@@ -71,36 +71,48 @@ void fill_rows(const Transfer& transfer, Pattern pattern) {
     });
 }
 
+cl_int run_transfer(const Transfer& transfer, Pattern pattern) {
+    transfer.source ? copy_rows(transfer) : fill_rows(transfer, pattern);
+    return CL_SUCCESS;
+}
+
+class KeptTransfer : public Work {
+public:
+    KeptTransfer(const Context& context, const Transfer& transfer, Pattern pattern)
+        : transfer_(transfer),
+          pattern_(pattern.begin(), pattern.end()), held_{hold(context, transfer.source),
+                                                          hold(context, transfer.target)} {}
+
+    cl_int run() override { return run_transfer(transfer_, pattern_); }
+    std::unique_ptr<Work> keep() override { return std::make_unique<KeptTransfer>(*this); }
+
+private:
+    using Held = std::pair<Ref<Mem>, std::shared_ptr<Storage>>;
+
+    static Held hold(const Context& context, const std::optional<Region>& side) {
+        if (!side) return {};
+        return {side->mem, side->mem == nullptr ? share_svm(context, side->start) : nullptr};
+    }
+
+    Transfer transfer_;
+    std::vector<std::byte> pattern_;
+    std::array<Held, 2> held_;
+};
+
 class TransferWork : public Work {
 public:
     TransferWork(const Context& context, const Transfer& transfer, Pattern pattern)
         : context_(context), transfer_(transfer), pattern_(pattern) {}
 
-    cl_int run() override {
-        transfer_.source ? copy_rows(transfer_) : fill_rows(transfer_, pattern_);
-        return CL_SUCCESS;
-    }
+    [[gnu::flatten]] cl_int run() override { return run_transfer(transfer_, pattern_); }
     std::unique_ptr<Work> keep() override {
-        auto kept = std::make_unique<TransferWork>(context_, transfer_, pattern_);
-        kept->own_pattern_.assign(pattern_.begin(), pattern_.end());
-        kept->pattern_ = kept->own_pattern_;
-        kept->held_ = {hold(transfer_.source), hold(transfer_.target)};
-        return kept;
+        return std::make_unique<KeptTransfer>(context_, transfer_, pattern_);
     }
 
 private:
-    using Held = std::pair<Ref<Mem>, std::shared_ptr<Storage>>;
-
-    Held hold(const std::optional<Region>& side) const {
-        if (!side) return {};
-        return {side->mem, side->mem == nullptr ? share_svm(context_, side->start) : nullptr};
-    }
-
     const Context& context_;
-    Transfer transfer_;
+    const Transfer& transfer_;
     Pattern pattern_;
-    std::vector<std::byte> own_pattern_;
-    std::array<Held, 2> held_;
 };
 
 // Host and device share the bytes, so a map, an unmap or a migration only keeps its objects alive.
@@ -120,28 +132,31 @@ private:
     std::vector<Ref<Mem>> held_;
 };
 
-void enqueue_holding(Invocation& call, const Mem& mem, bool blocking) {
+void enqueue_holding(Invocation& call, const Mem& mem) {
     cl_mem handle = mem.cl_handle();
     Holding work({&handle, 1});
-    enqueue(call, &work, {.blocking = blocking, .idle = true});
+    enqueue(call, &work, {.blocking = call.blocks(), .idle = true});
 }
 
-// Nothing if the call has failed.
-std::optional<Transfer> prepare_transfer(Invocation& call) {
-    auto transfer = transfer_of(call);
+// Null if the call has failed.
+const Transfer* prepare_transfer(Invocation& call) {
+    const Transfer* transfer = call.transfer();
     const auto has_room = [](const std::optional<Region>& side) {
         return !side || side->mem == nullptr || storage_of(*side->mem).commit();
     };
-    if (transfer && has_room(transfer->source) && has_room(transfer->target)) return transfer;
-    call.fail(transfer ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_INVALID_VALUE);
-    return std::nullopt;
+    if (transfer != nullptr && has_room(transfer->source) && has_room(transfer->target))
+        return transfer;
+    call.fail(transfer != nullptr ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_INVALID_VALUE);
+    return nullptr;
 }
 
 void enqueue_transfer(Invocation& call, Pattern pattern) {
-    const auto transfer = prepare_transfer(call);
-    if (!transfer) return;
+    constexpr std::size_t most_brief_bytes = std::size_t{8} << 10;
+    const Transfer* transfer = prepare_transfer(call);
+    if (transfer == nullptr) return;
     TransferWork work(*call.subject->context, *transfer, pattern);
-    enqueue(call, &work, {.blocking = transfer->blocking});
+    enqueue(call, &work,
+            {.blocking = call.blocks(), .brief = transfer->bytes() <= most_brief_bytes});
 }
 
 template <class Call>
@@ -155,14 +170,14 @@ void enqueue_image_fill(const api::EnqueueFillImage& args, Invocation& call) {
 }
 
 void enqueue_map(Invocation& call) {
-    const auto transfer = prepare_transfer(call);
-    if (!transfer) return;
+    const Transfer* transfer = prepare_transfer(call);
+    if (transfer == nullptr) return;
     const Region& region = *transfer->source;
     const auto bytes = writable_bytes(*region.mem);
     if (region.start > bytes.size() || region.span(transfer->extent) > bytes.size() - region.start)
         return call.fail(CL_MAP_FAILURE);
     call.result = to_word(bytes.data() + region.start);
-    enqueue_holding(call, *region.mem, transfer->blocking);
+    enqueue_holding(call, *region.mem);
 }
 
 void enqueue_image_map(const api::EnqueueMapImage& args, Invocation& call) {
@@ -174,7 +189,7 @@ void enqueue_image_map(const api::EnqueueMapImage& args, Invocation& call) {
 }
 
 void enqueue_unmap(const api::EnqueueUnmapMemObject& args, Invocation& call) {
-    enqueue_holding(call, *args.memobj, false);
+    enqueue_holding(call, *args.memobj);
 }
 
 void enqueue_migration(const api::EnqueueMigrateMemObjects& args, Invocation& call) {

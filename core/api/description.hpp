@@ -95,12 +95,15 @@ struct Signature {
     bool returns_value;
     Param result;
     std::span<const Param> params;
-    std::int8_t errcode_param;
-    std::int8_t wait_list_param;
-    std::int8_t event_param;
-    std::int8_t param_name_param;
-    std::int8_t counted_param;   // An output array whose count goes to another parameter.
-    std::uint32_t handle_params; // A bit for each parameter that is one handle.
+
+    // These follow from `params`; see with_known_params().
+    std::int8_t errcode_param = no_param;
+    std::int8_t wait_list_param = no_param;
+    std::int8_t event_param = no_param;
+    std::int8_t blocking_param = no_param;
+    std::int8_t param_name_param = no_param;
+    std::int8_t counted_param = no_param; // An output array whose count goes to another parameter.
+    std::uint32_t handle_params = 0;      // A bit for each parameter that is one handle.
 
     constexpr bool returns_status() const { return result.type.meaning == Meaning::status; }
     constexpr int index_of(std::string_view param) const {
@@ -110,6 +113,22 @@ struct Signature {
         return no_param;
     }
 };
+
+// Finds the parameters that many functions share.
+constexpr Signature with_known_params(Signature of) {
+    for (std::int8_t i = 0; const Param& param : of.params) {
+        if (param.name == "errcode_ret") of.errcode_param = i;
+        if (param.name == "event_wait_list") of.wait_list_param = i;
+        if (param.name == "event" && param.output) of.event_param = i;
+        if (param.name.starts_with("blocking")) of.blocking_param = i;
+        if (param.name == "param_name") of.param_name_param = i;
+        if (param.output && param.related_param != no_param) of.counted_param = i;
+        if (param.type.meaning == Meaning::handle && param.shape == Shape::scalar)
+            of.handle_params |= 1U << i;
+        ++i;
+    }
+    return of;
+}
 
 constexpr std::size_t index_of(CallId id) { return static_cast<std::size_t>(id); }
 

@@ -54,11 +54,11 @@ private:
     Object* probe(Word handle) const {
         const Slots* slots = slots_.load(std::memory_order_acquire);
         if (slots == nullptr) return nullptr;
-        const Entry& entry = slots->place(handle);
-        // An insertion may have just taken the empty entry for another handle.
-        Object* object = entry.object.load(std::memory_order_acquire);
-        return entry.handle.load(std::memory_order_acquire) == handle && handle != 0 ? object
-                                                                                     : nullptr;
+        for (std::size_t i = slots->home(handle);; i = (i + 1) & slots->mask) {
+            const Word held = slots->entries[i].handle.load(std::memory_order_acquire);
+            if (held == 0) return nullptr;
+            if (held == handle) return slots->entries[i].object.load(std::memory_order_acquire);
+        }
     }
     void grow();
 

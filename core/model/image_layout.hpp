@@ -35,11 +35,22 @@ struct ImageLayout {
         return type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
                type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
     }
+    // Bytes in a row, rows and slices.
+    Size3 extent_in_bytes() const {
+        Size3 bytes = spatial(extent.data(), 1);
+        bytes[0] *= element_size;
+        return bytes;
+    }
     std::size_t size() const { return slice_pitch * spatial(extent.data(), 1)[2]; }
 };
 
-// The OpenCL 1.0 functions, in the terms of clCreateImage.
+// What any function that creates an image says of it, in the terms of clCreateImage. All zeros for
+// a NULL descriptor.
 cl_image_desc image_desc_of(const api::CreateImage2D& call);
 cl_image_desc image_desc_of(const api::CreateImage3D& call);
+template <class Call>
+cl_image_desc image_desc_of(const Call& call) {
+    return call.image_desc != nullptr ? *call.image_desc : cl_image_desc{};
+}
 
 } // namespace clshim

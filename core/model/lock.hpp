@@ -1,8 +1,12 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <chrono>
 #include <functional>
 #include <vector>
+
+#include "core/support/thread_state.hpp"
 
 namespace clshim {
 
@@ -11,10 +15,19 @@ namespace clshim {
 // callback. Looking up a handle and reading what never changes in an object need no lock.
 class ModelLock {
 public:
-    ModelLock();
+    ModelLock() {
+        if (this_thread.lock != nullptr) return;
+        pthread_mutex_lock(&mutex);
+        this_thread.lock = this;
+    }
     ModelLock(const ModelLock&) = delete;
     ModelLock& operator=(const ModelLock&) = delete;
-    ~ModelLock();
+    ~ModelLock() {
+        if (this_thread.lock != this) return;
+        this_thread.lock = nullptr;
+        pthread_mutex_unlock(&mutex);
+        if (deferred_ != nullptr) run_deferred();
+    }
 
     // Runs `action` once this thread has let go of the lock: at once if it does not hold it.
     static void after_unlock(std::function<void()> action);
@@ -27,7 +40,14 @@ public:
     static void guard_forks();
 
 private:
-    std::vector<std::function<void()>> deferred_;
+    using Actions = std::vector<std::function<void()>>;
+
+    void run_deferred() const;
+
+    // Plain pthread objects have no constructor or destructor to run.
+    static inline pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    mutable Actions* deferred_ =
+        nullptr; // Owned. Most guards have none, and then cost no more than this.
 };
 
 } // namespace clshim

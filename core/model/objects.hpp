@@ -92,10 +92,19 @@ struct Mem : ObjectOf<api::Kind::mem, Label::buffer, cl_mem> {
         return parent && parent->kind == kind ? static_cast<Mem*>(parent.get()) : nullptr;
     }
     // The object that owns the bytes, and where this one's begin in it.
-    Mem& root() { return parent_mem() ? parent_mem()->root() : *this; }
-    std::size_t root_offset() const {
-        return offset + (parent_mem() ? parent_mem()->root_offset() : 0);
+    Mem& root() { return *root_; }
+    std::size_t root_offset() const { return root_offset_; }
+    void place_in(Mem& whole, std::size_t at) {
+        parent = &whole;
+        offset = at;
+        root_ = whole.root_;
+        root_offset_ = whole.root_offset_ + at;
     }
+    void let_go() override { root_ = this; }
+
+private:
+    Mem* root_ = this;
+    std::size_t root_offset_ = 0;
 };
 
 struct Sampler : ObjectOf<api::Kind::sampler, Label::sampler, cl_sampler> {

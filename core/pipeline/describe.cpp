@@ -77,8 +77,7 @@ void inherit(Mem& child, Mem& parent, std::size_t offset) {
     for (const cl_mem_flags group : {device_access, host_access, storage}) {
         if ((child.flags & group) == 0) child.flags |= parent.flags & group;
     }
-    child.parent = &parent;
-    child.offset = offset;
+    child.place_in(parent, offset);
     if (parent.host_ptr != nullptr) child.host_ptr = static_cast<char*>(parent.host_ptr) + offset;
 }
 
@@ -94,12 +93,7 @@ bool describe(const api::CreateSubBuffer& args, Mem& buffer) {
 template <class Call>
 bool describe_image(const Call& args, Mem& image) {
     image.name = Name::of(Label::image, 0);
-    cl_image_desc desc{};
-    if constexpr (requires { args.image_desc; }) {
-        desc = *args.image_desc;
-    } else {
-        desc = image_desc_of(args);
-    }
+    cl_image_desc desc = image_desc_of(args);
     describe_storage(args, image);
     Mem* parent = find<Mem>(desc.buffer);
     if (parent != nullptr) inherit(image, *parent, 0);

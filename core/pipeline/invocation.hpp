@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/objects.hpp"
+#include "core/pipeline/transfer.hpp"
 #include "generated/calls.hpp"
 
 namespace clshim {
@@ -55,6 +56,11 @@ struct Invocation { // NOLINT(cppcoreguidelines-pro-type-member-init): a hot pat
     bool succeeded() const { return status == CL_SUCCESS; }
     // Whether clshim plays the driver, so that the rules' verdict is the result.
     bool enforced() const { return platform != nullptr && platform->answers != nullptr; }
+    // Whether the program asked this command to be complete when the call returns.
+    bool blocks() const {
+        return signature.blocking_param != api::no_param &&
+               args[signature.blocking_param] != CL_FALSE;
+    }
     Origin origin() const { return {&signature, site}; }
 
     template <class Call>
@@ -70,6 +76,17 @@ struct Invocation { // NOLINT(cppcoreguidelines-pro-type-member-init): a hot pat
         if (list == api::no_param || args[list] == 0) return {};
         return {from_word<const cl_event*>(args[list]), args[list - 1]};
     }
+    // Null for any other call, or for one with unknown handles, a NULL origin or region, or a
+    // buffer for an image. Bounds are not checked: arithmetic wraps for a call that the rules
+    // refuse.
+    const Transfer* transfer() const {
+        if (!transfer_known_) transfer_known_ = describe_transfer(transfer_, *this);
+        return transfer_known_ ? &transfer_ : nullptr;
+    }
+
+private:
+    mutable bool transfer_known_ = false;
+    mutable Transfer transfer_;
 };
 
 } // namespace clshim

@@ -19,6 +19,16 @@ struct Handles<Result (*)(const Call&, Rest...)> {
 template <auto function>
 using CallOf = typename Handles<decltype(function)>::type;
 
+// Calls `visit<Call>()` for each function that creates a buffer or an image and takes a host_ptr.
+template <class Visit>
+void for_each_memory_creation(Visit visit) {
+    using namespace api;
+    [&]<class... Calls>() {
+        (visit.template operator()<Calls>(), ...);
+    }.template operator()<CreateBuffer, CreateBufferWithProperties, CreateBufferNV, CreateImage,
+                          CreateImageWithProperties, CreateImage2D, CreateImage3D>();
+}
+
 class Pipeline {
 public:
     // For this function and for the extensions' other names for it.

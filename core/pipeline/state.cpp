@@ -5,7 +5,6 @@
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
 #include "core/pipeline/tracking.hpp"
-#include "core/pipeline/transfer.hpp"
 
 namespace clshim {
 namespace {
@@ -48,7 +47,7 @@ void note_pointer_argument(const Call& args, Invocation& call) {
 
 template <class Call>
 void note_mapping(const Call& args, Invocation& call) {
-    const auto mapped = transfer_of(call);
+    const Transfer* mapped = call.transfer();
     if (!mapped) return;
     const Region& region = *mapped->source;
     const ModelLock lock;

@@ -1,5 +1,7 @@
 #include "core/pipeline/transfer.hpp"
 
+#include "core/pipeline/invocation.hpp"
+
 namespace clshim {
 namespace {
 
@@ -45,16 +47,11 @@ public:
 
     // Each side is a Region or std::nullopt. Copies of optionals would stall the processor.
     template <class Source, class Target>
-    std::optional<Transfer> move(const Source& source, const Target& target,
-                                 cl_bool blocking = CL_FALSE) const {
-        std::optional<Transfer> transfer;
-        if (!valid_) return transfer;
-        Transfer& made = transfer.emplace();
+    bool move(Transfer& made, const Source& source, const Target& target) const {
         made.extent = {extent_[0], extent_[1], extent_[2]};
         place(made.source, source);
         place(made.target, target);
-        made.blocking = blocking != CL_FALSE;
-        return transfer;
+        return valid_;
     }
 
 private:
@@ -68,119 +65,123 @@ private:
     bool valid_ = true;
 };
 
-std::optional<Transfer> of(const api::EnqueueReadBuffer& c) {
+bool of(Transfer& t, const api::EnqueueReadBuffer& c) {
     const Geometry s(c.size);
-    return s.move(s.at(c.buffer.get(), c.offset), s.host(c.ptr), c.blocking_read);
+    return s.move(t, s.at(c.buffer.get(), c.offset), s.host(c.ptr));
 }
 
-std::optional<Transfer> of(const api::EnqueueWriteBuffer& c) {
+bool of(Transfer& t, const api::EnqueueWriteBuffer& c) {
     const Geometry s(c.size);
-    return s.move(s.host(c.ptr), s.at(c.buffer.get(), c.offset), c.blocking_write);
+    return s.move(t, s.host(c.ptr), s.at(c.buffer.get(), c.offset));
 }
 
-std::optional<Transfer> of(const api::EnqueueCopyBuffer& c) {
+bool of(Transfer& t, const api::EnqueueCopyBuffer& c) {
     const Geometry s(c.size);
-    return s.move(s.at(c.src_buffer.get(), c.src_offset), s.at(c.dst_buffer.get(), c.dst_offset));
+    return s.move(t, s.at(c.src_buffer.get(), c.src_offset),
+                  s.at(c.dst_buffer.get(), c.dst_offset));
 }
 
-std::optional<Transfer> of(const api::EnqueueFillBuffer& c) {
+bool of(Transfer& t, const api::EnqueueFillBuffer& c) {
     const Geometry s(c.size);
-    return s.move(std::nullopt, s.at(c.buffer.get(), c.offset));
+    return s.move(t, std::nullopt, s.at(c.buffer.get(), c.offset));
 }
 
-std::optional<Transfer> of(const api::EnqueueMapBuffer& c) {
+bool of(Transfer& t, const api::EnqueueMapBuffer& c) {
     const Geometry s(c.size);
-    return s.move(s.at(c.buffer.get(), c.offset), std::nullopt, c.blocking_map);
+    return s.move(t, s.at(c.buffer.get(), c.offset), std::nullopt);
 }
 
-std::optional<Transfer> of(const api::EnqueueReadBufferRect& c) {
+bool of(Transfer& t, const api::EnqueueReadBufferRect& c) {
     Geometry s(c.region);
     return s.move(
+        t,
         s.rect(c.buffer.get(), nullptr, c.buffer_origin, c.buffer_row_pitch, c.buffer_slice_pitch),
-        s.rect(nullptr, c.ptr, c.host_origin, c.host_row_pitch, c.host_slice_pitch),
-        c.blocking_read);
+        s.rect(nullptr, c.ptr, c.host_origin, c.host_row_pitch, c.host_slice_pitch));
 }
 
-std::optional<Transfer> of(const api::EnqueueWriteBufferRect& c) {
+bool of(Transfer& t, const api::EnqueueWriteBufferRect& c) {
     Geometry s(c.region);
     return s.move(
-        s.rect(nullptr, c.ptr, c.host_origin, c.host_row_pitch, c.host_slice_pitch),
-        s.rect(c.buffer.get(), nullptr, c.buffer_origin, c.buffer_row_pitch, c.buffer_slice_pitch),
-        c.blocking_write);
+        t, s.rect(nullptr, c.ptr, c.host_origin, c.host_row_pitch, c.host_slice_pitch),
+        s.rect(c.buffer.get(), nullptr, c.buffer_origin, c.buffer_row_pitch, c.buffer_slice_pitch));
 }
 
-std::optional<Transfer> of(const api::EnqueueCopyBufferRect& c) {
+bool of(Transfer& t, const api::EnqueueCopyBufferRect& c) {
     Geometry s(c.region);
     return s.move(
-        s.rect(c.src_buffer.get(), nullptr, c.src_origin, c.src_row_pitch, c.src_slice_pitch),
+        t, s.rect(c.src_buffer.get(), nullptr, c.src_origin, c.src_row_pitch, c.src_slice_pitch),
         s.rect(c.dst_buffer.get(), nullptr, c.dst_origin, c.dst_row_pitch, c.dst_slice_pitch));
 }
 
-std::optional<Transfer> of(const api::EnqueueReadImage& c) {
+bool of(Transfer& t, const api::EnqueueReadImage& c) {
     Geometry s(*c.image, c.region);
-    return s.move(s.pixels(*c.image, c.origin), s.host(c.ptr, c.row_pitch, c.slice_pitch),
-                  c.blocking_read);
+    return s.move(t, s.pixels(*c.image, c.origin), s.host(c.ptr, c.row_pitch, c.slice_pitch));
 }
 
-std::optional<Transfer> of(const api::EnqueueWriteImage& c) {
+bool of(Transfer& t, const api::EnqueueWriteImage& c) {
     Geometry s(*c.image, c.region);
-    return s.move(s.host(c.ptr, c.input_row_pitch, c.input_slice_pitch),
-                  s.pixels(*c.image, c.origin), c.blocking_write);
+    return s.move(t, s.host(c.ptr, c.input_row_pitch, c.input_slice_pitch),
+                  s.pixels(*c.image, c.origin));
 }
 
-std::optional<Transfer> of(const api::EnqueueCopyImage& c) {
+bool of(Transfer& t, const api::EnqueueCopyImage& c) {
     Geometry s(*c.src_image, c.region);
-    return s.move(s.pixels(*c.src_image, c.src_origin), s.pixels(*c.dst_image, c.dst_origin));
+    return s.move(t, s.pixels(*c.src_image, c.src_origin), s.pixels(*c.dst_image, c.dst_origin));
 }
 
-std::optional<Transfer> of(const api::EnqueueCopyImageToBuffer& c) {
+bool of(Transfer& t, const api::EnqueueCopyImageToBuffer& c) {
     Geometry s(*c.src_image, c.region);
-    return s.move(s.pixels(*c.src_image, c.src_origin), s.at(c.dst_buffer.get(), c.dst_offset));
+    return s.move(t, s.pixels(*c.src_image, c.src_origin), s.at(c.dst_buffer.get(), c.dst_offset));
 }
 
-std::optional<Transfer> of(const api::EnqueueCopyBufferToImage& c) {
+bool of(Transfer& t, const api::EnqueueCopyBufferToImage& c) {
     Geometry s(*c.dst_image, c.region);
-    return s.move(s.at(c.src_buffer.get(), c.src_offset), s.pixels(*c.dst_image, c.dst_origin));
+    return s.move(t, s.at(c.src_buffer.get(), c.src_offset), s.pixels(*c.dst_image, c.dst_origin));
 }
 
-std::optional<Transfer> of(const api::EnqueueFillImage& c) {
+bool of(Transfer& t, const api::EnqueueFillImage& c) {
     Geometry s(*c.image, c.region);
-    return s.move(std::nullopt, s.pixels(*c.image, c.origin));
+    return s.move(t, std::nullopt, s.pixels(*c.image, c.origin));
 }
 
-std::optional<Transfer> of(const api::EnqueueMapImage& c) {
+bool of(Transfer& t, const api::EnqueueMapImage& c) {
     Geometry s(*c.image, c.region);
-    return s.move(s.pixels(*c.image, c.origin), std::nullopt, c.blocking_map);
+    return s.move(t, s.pixels(*c.image, c.origin), std::nullopt);
 }
 
-std::optional<Transfer> of(const api::EnqueueSVMMemcpy& c) {
+bool of(Transfer& t, const api::EnqueueSVMMemcpy& c) {
     const Geometry s(c.size);
-    return s.move(s.host(c.src_ptr), s.host(c.dst_ptr), c.blocking_copy);
+    return s.move(t, s.host(c.src_ptr), s.host(c.dst_ptr));
 }
 
-std::optional<Transfer> of(const api::EnqueueSVMMemFill& c) {
+bool of(Transfer& t, const api::EnqueueSVMMemFill& c) {
     const Geometry s(c.size);
-    return s.move(std::nullopt, s.host(c.svm_ptr));
+    return s.move(t, std::nullopt, s.host(c.svm_ptr));
 }
 
-// The result is built in the caller's place: clearing and copying it would cost more than the rest.
-template <class Call, class... Others>
-std::optional<Transfer> of_any(const Invocation& call) {
-    if (call.signature.behaves_as == Call::id) return of(call.as<Call>());
-    if constexpr (sizeof...(Others) > 0) return of_any<Others...>(call);
-    return std::nullopt;
+using Describer = bool (*)(Transfer&, const Invocation&);
+
+template <class... Calls>
+constexpr auto describers_of() {
+    std::array<Describer, api::call_id_limit> table{};
+    ((table[index_of(Calls::id)] = [](Transfer& t,
+                                      const Invocation& call) { return of(t, call.as<Calls>()); }),
+     ...);
+    return table;
 }
 
 } // namespace
 
-std::optional<Transfer> transfer_of(const Invocation& call) {
+bool describe_transfer(Transfer& transfer, const Invocation& call) {
     using namespace api;
-    if (!call.handles_known) return std::nullopt;
-    return of_any<EnqueueReadBuffer, EnqueueWriteBuffer, EnqueueCopyBuffer, EnqueueFillBuffer,
-                  EnqueueMapBuffer, EnqueueReadBufferRect, EnqueueWriteBufferRect,
-                  EnqueueCopyBufferRect, EnqueueReadImage, EnqueueWriteImage, EnqueueCopyImage,
-                  EnqueueCopyImageToBuffer, EnqueueCopyBufferToImage, EnqueueFillImage,
-                  EnqueueMapImage, EnqueueSVMMemcpy, EnqueueSVMMemFill>(call);
+    static constexpr auto describers =
+        describers_of<EnqueueReadBuffer, EnqueueWriteBuffer, EnqueueCopyBuffer, EnqueueFillBuffer,
+                      EnqueueMapBuffer, EnqueueReadBufferRect, EnqueueWriteBufferRect,
+                      EnqueueCopyBufferRect, EnqueueReadImage, EnqueueWriteImage, EnqueueCopyImage,
+                      EnqueueCopyImageToBuffer, EnqueueCopyBufferToImage, EnqueueFillImage,
+                      EnqueueMapImage, EnqueueSVMMemcpy, EnqueueSVMMemFill>();
+    const Describer describer = describers[index_of(call.signature.behaves_as)];
+    return describer != nullptr && call.handles_known && describer(transfer, call);
 }
 
 } // namespace clshim

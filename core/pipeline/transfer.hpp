@@ -1,9 +1,11 @@
 // Every read, write, copy, fill and map, of buffers, images and SVM, as one kind of thing.
 #pragma once
 
-#include "core/pipeline/invocation.hpp"
+#include "core/model/objects.hpp"
 
 namespace clshim {
+
+struct Invocation;
 
 // One side of a transfer.
 struct Region {
@@ -19,17 +21,16 @@ struct Region {
     }
 };
 
-struct Transfer {
-    Size3 extent;                 // Bytes in a row, rows in a slice, and slices.
+struct Transfer { // NOLINT(cppcoreguidelines-pro-type-member-init): every call has room for one.
+    Size3 extent; // Bytes in a row, rows in a slice, and slices.
     std::optional<Region> source; // None for a fill. What a map covers is its source.
     std::optional<Region> target; // None for a map.
-    bool blocking = false;
 
     std::size_t bytes() const { return extent[0] * extent[1] * extent[2]; }
+    bool is_one_row() const { return extent[1] == 1 && extent[2] == 1; }
 };
 
-// Nothing for any other call, or for one with unknown handles, a NULL origin or region, or a
-// buffer for an image. Bounds are not checked: arithmetic wraps for a call that the rules refuse.
-std::optional<Transfer> transfer_of(const Invocation& call);
+// Stages ask Invocation::transfer(), which keeps the answer.
+bool describe_transfer(Transfer& transfer, const Invocation& call);
 
 } // namespace clshim

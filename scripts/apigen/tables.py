@@ -90,14 +90,10 @@ def signatures(functions: list[Function]) -> Iterator[str]:
     for f in functions:
         yield f"inline constexpr std::array<Param, {len(f.params)}> {f.identifier}_params{{{{"
         yield from (f"    {_param(f, p)}," for p in f.params)
-        event = next((i for i, p in enumerate(f.params) if p.name == "event" and p.output), -1)
-        yield f"}}}};\ninline constexpr Signature {f.identifier}{{"
+        yield f"}}}};\ninline constexpr Signature {f.identifier} = with_known_params({{"
         yield f'    CallId::{f.identifier}, CallId::{f.behaves_as or f.identifier}, "{f.name}",'
         yield f"    Role::{_role(f)}, {int(f.result.c_type != 'void')}, {_param(f, f.result)},"
-        yield f"    {f.identifier}_params, {f.index('errcode_ret')}, {f.index('event_wait_list')},"
-        counted = next((i for i, p in enumerate(f.params) if p.count), -1)
-        handles = sum(1 << i for i, p in enumerate(f.params) if p.is_handle)
-        yield f"    {event}, {f.index('param_name')}, {counted}, {handles}}};"
+        yield f"    {f.identifier}_params}});"
     yield "inline constexpr std::array all{"
     yield from (f"    &{f.identifier}," for f in functions)
     yield "};\n}"

@@ -105,6 +105,19 @@ TEST_P(Corpus, NoCorrectTwinIsAccused) {
     }
 }
 
+TEST(WithChecksOff, TheMockReturnsTheSameCodesAndSaysNothing) {
+    for (const Misuse& misuse : corpus()) {
+        // The others have no code in the specification, and some of them hang or corrupt memory.
+        if (misuse.error == "-" && misuse.name != "arg_buffer_released") continue;
+        const auto with = [&](const std::string& level) {
+            return clshim({"mock", "--check", level, "--", program("misuse"), misuse.name, "bug"});
+        };
+        const Outcome unchecked = with("off");
+        EXPECT_EQ(unchecked.out, with("default").out) << misuse.name;
+        EXPECT_EQ(unchecked.err, "") << misuse.name;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Misuse, Corpus,
                          testing::Values(Setting{"mock", "default"}, Setting{"mock", "deep"},
                                          Setting{"trace", "default"}, Setting{"trace", "deep"}));

@@ -225,10 +225,7 @@ void add_job_stages(Pipeline& pipeline) {
     pipeline.add_where(
         [](const Signature& each) {
             return each.id == Finish::id || each.id == WaitForEvents::id ||
-                   each.id == GetEventInfo::id ||
-                   std::ranges::any_of(each.params, [](const Param& param) {
-                       return param.name.starts_with("blocking");
-                   });
+                   each.id == GetEventInfo::id || each.blocking_param != no_param;
         },
         collect_afterwards);
     pipeline.add(ReleaseContext::id, drain_with_last_reference);

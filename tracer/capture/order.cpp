@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "core/model/registry.hpp"
-#include "core/pipeline/transfer.hpp"
 #include "tracer/capture/gates.hpp"
 #include "tracer/capture/jobs.hpp"
 
@@ -75,7 +74,7 @@ Roles written_by(const Invocation& call) {
         const auto args = call.as<api::EnqueueNativeKernel>();
         for (cl_uint i = 0; args.mem_list != nullptr && i < args.num_mem_objects; ++i)
             add(find<Mem>(args.mem_list[i]));
-    } else if (const auto transfer = transfer_of(call); transfer && transfer->target) {
+    } else if (const Transfer* transfer = call.transfer(); transfer && transfer->target) {
         add(transfer->target->mem);
         Context& context = *call.subject->context;
         const ModelLock lock;

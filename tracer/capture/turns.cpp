@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "core/pipeline/transfer.hpp"
 #include "tracer/capture/parts.hpp"
 
 namespace clshim::capture {
@@ -38,7 +37,7 @@ bool changes_memory(const Invocation& call) {
     if (call.signature.id == api::EnqueueUnmapMemObject::id ||
         call.signature.id == api::EnqueueNativeKernel::id)
         return call.handles_known;
-    const auto transfer = transfer_of(call);
+    const Transfer* transfer = call.transfer();
     return transfer && transfer->target;
 }
 

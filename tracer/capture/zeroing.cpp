@@ -13,13 +13,7 @@ std::size_t size_to_zero(const Call& args) {
     if constexpr (requires { args.size; }) {
         return args.size;
     } else {
-        cl_image_desc desc{};
-        if constexpr (requires { args.image_desc; }) {
-            if (args.image_desc == nullptr) return 0;
-            desc = *args.image_desc;
-        } else {
-            desc = image_desc_of(args);
-        }
+        const cl_image_desc desc = image_desc_of(args);
         // A host pointer would make the pitches valid, and so hide the program's mistake.
         const bool plain = args.image_format != nullptr && desc.buffer == nullptr &&
                            desc.image_row_pitch == 0 && desc.image_slice_pitch == 0 &&
@@ -93,11 +87,7 @@ void zero_svm(const api::SVMAlloc& args, Invocation& call) {
 } // namespace
 
 void add_zeroing_stages(Pipeline& pipeline) {
-    using namespace api;
-    pipeline.add<create_zeroed<CreateBuffer>, create_zeroed<CreateBufferWithProperties>,
-                 create_zeroed<CreateBufferNV>, create_zeroed<CreateImage>,
-                 create_zeroed<CreateImageWithProperties>, create_zeroed<CreateImage2D>,
-                 create_zeroed<CreateImage3D>>();
+    for_each_memory_creation([&]<class Call>() { pipeline.add<create_zeroed<Call>>(); });
     pipeline.add_after_success<hide_copy_flag, zero_svm>();
 }
 

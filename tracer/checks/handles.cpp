@@ -142,9 +142,9 @@ bool judge_released(Verdict& v, const Object& object, const Place& place, cl_int
                     "release {1} after its last use", place.text(), object.label());
 }
 
-bool check_membership(Verdict& v, const Object& object) {
+[[gnu::noinline]] bool check_stranger(Verdict& v, const Object& object) {
     const Object& subject = *v.call.subject;
-    if (&object == &subject || subject.context == nullptr) return true;
+    if (subject.context == nullptr) return true;
     if (object.kind != Kind::device) return check_same_context(v, object, subject);
     const auto& device = static_cast<const Device&>(object);
     if (any_device(*subject.context, [&](const Device& own) { return stands_for(device, own); }))
@@ -152,6 +152,10 @@ bool check_membership(Verdict& v, const Object& object) {
     return v.refuse(Charge(device_not_in_context).on(*subject.context), "{} is not a device of {}",
                     "use one of CL_CONTEXT_DEVICES, or create the context with {0} too",
                     device.label(), subject.context->label());
+}
+
+bool check_membership(Verdict& v, const Object& object) {
+    return object.context == v.call.subject->context || check_stranger(v, object);
 }
 
 bool check_memory_type(Verdict& v, const Mem& mem, int param, const HandlePlan& plan) {
@@ -165,15 +169,24 @@ bool check_memory_type(Verdict& v, const Mem& mem, int param, const HandlePlan& 
     return !plan.host_queue || check_usable(v, mem, static_cast<const Queue&>(*v.call.subject));
 }
 
+[[gnu::noinline]] bool check_single_handle(Verdict& v, int index) {
+    const Word handle = v.call.args[index];
+    const api::Param& param = v.call.signature.params[index];
+    return (handle == 0 && param.nullable) ||
+           check_handle(v, handle, v.call.objects[index], {param.name, param.type.kind});
+}
+
+[[gnu::cold, gnu::noinline]] bool refuse_device_queue(Verdict& v, const Object& queue) {
+    return v.refuse(Charge(queue_on_device).on(queue), "{} has CL_QUEUE_ON_DEVICE",
+                    "use a queue that was created without it", queue.label());
+}
+
 bool check_single_handles(Verdict& v) {
     const Invocation& call = v.call;
     for (std::uint32_t rest = call.signature.handle_params; rest != 0; rest &= rest - 1) {
         const int i = std::countr_zero(rest);
         if (call.handles_known && call.objects[i] != nullptr && is_held(*call.objects[i])) continue;
-        const api::Param& param = call.signature.params[i];
-        if (call.args[i] == 0 && param.nullable) continue;
-        if (!check_handle(v, call.args[i], call.objects[i], {param.name, param.type.kind}))
-            return false;
+        if (!check_single_handle(v, i)) return false;
     }
     return call.handles_known;
 }
@@ -181,10 +194,8 @@ bool check_single_handles(Verdict& v) {
 // Between the subject and the call's other objects.
 bool check_relations(Verdict& v, const HandlePlan& plan) {
     const Invocation& call = v.call;
-    if (plan.host_queue && (static_cast<Queue&>(*call.subject).flags & CL_QUEUE_ON_DEVICE) != 0) {
-        return v.refuse(Charge(queue_on_device).on(*call.subject), "{} has CL_QUEUE_ON_DEVICE",
-                        "use a queue that was created without it", call.subject->label());
-    }
+    if (plan.host_queue && (static_cast<Queue&>(*call.subject).flags & CL_QUEUE_ON_DEVICE) != 0)
+        return refuse_device_queue(v, *call.subject);
     const std::uint32_t typed = plan.buffers | plan.images | plan.pipes;
     for (std::uint32_t rest = (call.signature.handle_params & ~1U) | typed; rest != 0;
          rest &= rest - 1) {
@@ -199,13 +210,11 @@ bool check_relations(Verdict& v, const HandlePlan& plan) {
     return true;
 }
 
-bool check_handle_list(Verdict& v, int index, const HandlePlan& plan) {
+[[gnu::noinline]] bool check_handle_list(Verdict& v, int index, const HandlePlan& plan) {
     const Invocation& call = v.call;
     // Every list of handles comes right after its length.
     const std::span list(from_word<const Word*>(call.args[index]), call.args[index - 1]);
     const bool may_be_empty = (plan.lists_never_empty >> index & 1) == 0;
-    if (list.data() == nullptr && list.empty() && may_be_empty) return true;
-
     const api::Param& param = call.signature.params[index];
     const cl_int code = index == call.signature.wait_list_param ? CL_INVALID_EVENT_WAIT_LIST : 0;
     if (!check_list_length(v, list.data(), list.size(), param.name, may_be_empty,
@@ -277,7 +286,10 @@ HandlePlan plan_handles(const api::Signature& signature) {
 bool check_all_handles(Verdict& verdict, const HandlePlan& plan) {
     if (!check_single_handles(verdict) || !check_relations(verdict, plan)) return false;
     for (std::uint32_t rest = plan.lists; rest != 0; rest &= rest - 1) {
-        if (!check_handle_list(verdict, std::countr_zero(rest), plan)) return false;
+        const int i = std::countr_zero(rest);
+        const bool left_out = (verdict.call.args[i] | verdict.call.args[i - 1] |
+                               (plan.lists_never_empty >> i & 1)) == 0;
+        if (!left_out && !check_handle_list(verdict, i, plan)) return false;
     }
     // Now, because the callback may run before the call returns.
     if (plan.calls_back && verdict.call.subject != nullptr)

@@ -55,6 +55,24 @@ const Mem& storage_of(const Mem& buffer) {
     return buffer.parent_mem() != nullptr ? *buffer.parent_mem() : buffer;
 }
 
+[[gnu::cold, gnu::noinline]] bool refuse_range(Verdict& v, const Mem& buffer, std::size_t offset,
+                                               std::size_t size, std::string_view offset_name) {
+    const std::size_t limit = usable_size(buffer);
+    std::string slip = negative_slip(std::max(offset, size));
+    if (slip.empty()) slip = elements_slip(plus(offset, size), limit);
+    return v.refuse(Charge(buffer_region_bounds).on(buffer),
+                    "{} {} + size {} overruns {} ({} bytes){}",
+                    "keep {0} + size at most {4}, or create a larger buffer", offset_name, offset,
+                    size, buffer.label(), limit, slip);
+}
+
+[[gnu::cold, gnu::noinline]] bool refuse_host_access(Verdict& v, const Mem& mem,
+                                                     cl_mem_flags against) {
+    return v.refuse(Charge(host_access_denied).on(mem), "{} has {}",
+                    "create it without {1}, or copy through another object", mem.label(),
+                    mem_flags_text(against));
+}
+
 bool check_transfer_size(Verdict& v, const Queue& queue, std::size_t size) {
     return size != 0 || is_at_least(*queue.device, 2, 0) || check_size_not_zero(v, size);
 }
@@ -232,24 +250,15 @@ constexpr Family transfer_family{"Transfers, fills and maps", transfer_rules, ad
 
 bool check_buffer_range(Verdict& verdict, const Mem& buffer, std::size_t offset, std::size_t size,
                         std::string_view offset_name) {
-    const std::size_t limit = usable_size(buffer);
-    if (range_fits(offset, size, limit)) return true;
-    std::string slip = negative_slip(std::max(offset, size));
-    if (slip.empty()) slip = elements_slip(plus(offset, size), limit);
-    return verdict.refuse(Charge(buffer_region_bounds).on(buffer),
-                          "{} {} + size {} overruns {} ({} bytes){}",
-                          "keep {0} + size at most {4}, or create a larger buffer", offset_name,
-                          offset, size, buffer.label(), limit, slip);
+    return range_fits(offset, size, usable_size(buffer)) ||
+           refuse_range(verdict, buffer, offset, size, offset_name);
 }
 
 bool check_host_access(Verdict& verdict, const Mem& mem, cl_map_flags access) {
     cl_mem_flags against = 0;
     if ((access & CL_MAP_READ) != 0) against |= CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY;
     if ((access & map_write_flags) != 0) against |= CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY;
-    return (mem.flags & against) == 0 ||
-           verdict.refuse(Charge(host_access_denied).on(mem), "{} has {}",
-                          "create it without {1}, or copy through another object", mem.label(),
-                          mem_flags_text(mem.flags & against));
+    return (mem.flags & against) == 0 || refuse_host_access(verdict, mem, mem.flags & against);
 }
 
 bool check_map_flags(Verdict& verdict, cl_map_flags flags) {

@@ -39,14 +39,6 @@ bool has_failed_event(std::span<const cl_event> events) {
            });
 }
 
-bool is_blocking(const Invocation& call) {
-    const auto& params = call.signature.params;
-    for (std::size_t i = 0; i < params.size(); ++i) {
-        if (params[i].name.starts_with("blocking")) return call.args[i] != CL_FALSE;
-    }
-    return false;
-}
-
 // A program may be spinning until its callback comes.
 void end_build_in_failure(const Invocation& call) {
     const bool links = call.signature.id == api::LinkProgram::id;
@@ -123,7 +115,7 @@ void fail_call(Invocation& call, cl_int code, std::string_view cause) {
 
 // The driver still runs the command: vendors' drivers hang or crash on real failed events.
 void fail_command(Invocation& call, cl_int code, std::string_view cause) {
-    if (is_blocking(call)) return fail_call(call, code, cause);
+    if (call.blocks()) return fail_call(call, code, cause);
     record::note(format::NoteKind::injected, cause);
     call.proceed();
     if (call.succeeded() && call.event) set_failure(*call.event, code);

@@ -113,17 +113,7 @@ std::shared_ptr<const Schema> Schema::parse(std::string_view bytes) {
                 return nullptr;
         }
         signature.params = schema->params_[i];
-        const auto index = [&](std::string_view name) {
-            return static_cast<std::int8_t>(signature.index_of(name));
-        };
-        signature.errcode_param = index("errcode_ret");
-        signature.wait_list_param = index("event_wait_list");
-        signature.param_name_param = index("param_name");
-        signature.event_param = index("event");
-        if (signature.event_param != api::no_param &&
-            !signature.params[signature.event_param].output)
-            signature.event_param = api::no_param;
-        signature.counted_param = api::no_param;
+        signature = api::with_known_params(signature);
         schema->by_id_.resize(std::max<std::size_t>(schema->by_id_.size(), id + 1));
         schema->by_id_[id] = &signature;
     }

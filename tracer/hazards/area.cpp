@@ -15,7 +15,8 @@ bool repeat(Word& span, Word count, Word& pitch) {
 
 } // namespace
 
-std::optional<Area> Area::of_rows(const Region& region, const Size3& extent, Word limit) {
+[[gnu::noinline]] std::optional<Area> Area::of_rows(const Region& region, const Size3& extent,
+                                                    Word limit) {
     Area area{region.start, 0, extent[0], extent[1], region.row_pitch, region.slice_pitch};
     Word span = area.width;
     if (!repeat(span, extent[1], area.row_pitch) || !repeat(span, extent[2], area.slice_pitch) ||
@@ -34,7 +35,7 @@ Word Area::next_byte(Word from) const {
     return in_slice - row * row_pitch < width ? from : row_start(slice * rows + row + 1);
 }
 
-bool Area::overlaps(const Area& other) const {
+[[gnu::noinline]] bool Area::overlaps(const Area& other) const {
     constexpr int patience = 256;
     Word at = other.start;
     for (int step = 0; step < patience; ++step) {
@@ -47,7 +48,7 @@ bool Area::overlaps(const Area& other) const {
     return false;
 }
 
-std::string area_text(const Area& area, const Mem& mem) {
+[[gnu::noinline]] std::string area_text(const Area& area, const Mem& mem) {
     if (area.contiguous() && area.span() == mem.size)
         return fmt::format("all {} bytes of {}", mem.size, mem.label());
     const Word first = area.start - mem.root_offset();

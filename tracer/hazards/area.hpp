@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/pipeline/transfer.hpp"
+#include "core/pipeline/invocation.hpp"
 
 namespace clshim::hazards {
 

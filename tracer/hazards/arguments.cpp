@@ -8,7 +8,8 @@
 namespace clshim::hazards {
 namespace {
 
-void report_released(const Command& launch, std::size_t index, const Object* object, bool exists) {
+[[gnu::cold, gnu::noinline]] void report_released(const Command& launch, std::size_t index,
+                                                  const Object* object, bool exists) {
     const Kernel& kernel = *launch.kernel;
     const Argument& argument = kernel.arguments[index];
     const std::string name = argument.name.text();
@@ -27,7 +28,8 @@ void report_released(const Command& launch, std::size_t index, const Object* obj
           {"the argument was set", argument.set}}});
 }
 
-void report_wrong_way(const Command& launch, const Access& access, bool writes) {
+[[gnu::cold, gnu::noinline]] void report_wrong_way(const Command& launch, const Access& access,
+                                                   bool writes) {
     const char* flag = writes ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY";
     const char* verb = writes ? "writes" : "reads";
     const std::string name = access.mem->label();

@@ -21,14 +21,17 @@ Access* add_access(Command& command, Object* object, Use reads, Use writes) {
         return nullptr;
     auto& mem = static_cast<Mem&>(*object);
     Mem& root = mem.root();
-    const Word start = &root == &mem ? 0 : mem.root_offset();
+    const Word start = mem.root_offset();
     // Some drivers accept a sub-buffer that ends past its parent.
     if (mem.size == 0 || start > root.size || mem.size > root.size - start) return nullptr;
-    return &command.accesses.emplace_back(mem, root, start, reads, writes);
+    if (root.host_ptr != nullptr) command.uses_host_buffer = true;
+    command.accesses.push_back(
+        {&mem, &root, Area::between(start, start + mem.size), reads, writes, nullptr});
+    return command.accesses.end() - 1;
 }
 
 // Any memory object that the call names may be read or written.
-void add_unknown_accesses(Command& command, const Invocation& call) {
+[[gnu::noinline]] void add_unknown_accesses(Command& command, const Invocation& call) {
     for (std::size_t i = 0; i < call.signature.params.size(); ++i) {
         const api::Param& param = call.signature.params[i];
         if (param.type.kind != api::Kind::mem || call.args[i] == 0) continue;
@@ -61,7 +64,6 @@ bool add_side(Command& command, const Transfer& transfer, const Region& side, bo
 }
 
 void describe_transfer(Command& command, const Invocation& call, const Transfer& transfer) {
-    command.blocking = transfer.blocking;
     if ((transfer.source && !add_side(command, transfer, *transfer.source, false)) ||
         (transfer.target && !add_side(command, transfer, *transfer.target, true))) {
         command.accesses.clear();
@@ -69,7 +71,7 @@ void describe_transfer(Command& command, const Invocation& call, const Transfer&
         return add_unknown_accesses(command, call);
     }
     command.kind = transfer.target ? Command::Kind::transfer : Command::Kind::map;
-    if (transfer.target || command.accesses.empty()) return;
+    if (transfer.target || command.accesses.size() == 0) return;
     const cl_map_flags flags = map_flags_of(call);
     // Flags of 0 promise nothing, and drivers take them for both.
     command.accesses[0].reads = (flags & CL_MAP_READ) != 0 ? Use::yes : Use::no;
@@ -111,12 +113,6 @@ void describe_range(Command& command, const api::EnqueueNDRangeKernel& args) {
 
 void describe_other(Command& command, const Invocation& call) {
     add_unknown_accesses(command, call);
-    const auto params = call.signature.params;
-    command.blocking = params.size() > 1 && params[1].name.starts_with("blocking") &&
-                       static_cast<cl_bool>(call.args[1]) != CL_FALSE;
-    // With a handle that the model does not know, a transfer ends up here too.
-    if (params.size() > 2 && params[2].name.starts_with("blocking"))
-        command.blocking = static_cast<cl_bool>(call.args[2]) != CL_FALSE;
     command.writes_anywhere = call.signature.behaves_as != api::EnqueueSVMMap::id &&
                               call.signature.behaves_as != api::EnqueueSVMUnmap::id;
 }
@@ -130,6 +126,7 @@ bool is_command(const api::Signature& signature) {
 void describe(Command& command, const Invocation& call) {
     using enum api::CallId;
     command.queue = static_cast<Queue*>(call.objects[0]);
+    command.blocking = call.blocks();
     command.joins = command.fences = !command.queue->out_of_order();
     switch (call.signature.behaves_as) {
     case clEnqueueNDRangeKernel:
@@ -152,13 +149,13 @@ void describe(Command& command, const Invocation& call) {
     case clEnqueueMigrateMemObjects: return;
     default: break;
     }
-    const auto transfer = transfer_of(call);
+    const Transfer* transfer = call.transfer();
     transfer ? describe_transfer(command, call, *transfer) : describe_other(command, call);
 }
 
-void describe_mapped(Command& command, const Invocation& call) {
+[[gnu::noinline]] void describe_mapped(Command& command, const Invocation& call) {
     command.mapped_pointer = call.result;
-    const auto transfer = transfer_of(call);
+    const Transfer* transfer = call.transfer();
     if (!transfer) return;
     Region given{nullptr, call.result, 0, 0};
     if (call.signature.behaves_as == api::EnqueueMapImage::id) {
@@ -178,18 +175,19 @@ std::span<const cl_event> waits_of(const Invocation& call) {
     return {from_word<const cl_event*>(count[1]), static_cast<cl_uint>(count[0])};
 }
 
-bool is_shared_memory(const Context& context, Word address) {
+[[gnu::noinline]] bool is_shared_memory(const Context& context, Word address) {
     if (unified_memory_used) return true;
     const ModelLock lock;
     return context.find_svm(from_word<const void*>(address)) != nullptr;
 }
 
-std::string actor_text(const Command& command) {
+[[gnu::cold, gnu::noinline]] std::string actor_text(const Command& command) {
     if (command.kernel == nullptr) return std::string(command.origin.call->name);
     return fmt::format("kernel \"{}\"", command.kernel->function_name);
 }
 
-std::string parameter_text(const Kernel& kernel, const frontend::Parameter& parameter) {
+[[gnu::cold, gnu::noinline]] std::string parameter_text(const Kernel& kernel,
+                                                        const frontend::Parameter& parameter) {
     return fmt::format("argument {} ({} {})", &parameter - kernel.info->parameters.data(),
                        parameter.type_name, parameter.name);
 }
@@ -198,18 +196,18 @@ bool sees_everything() { return !sight_lost && !unseen_calls_possible; }
 
 void lose_sight() { sight_lost = true; }
 
-void report_unlocked(const Command& command, Violation violation) {
+[[gnu::cold, gnu::noinline]] void report_unlocked(const Command& command, Violation violation) {
     ModelLock::after_unlock([call = command.call, origin = command.origin,
                              violation = std::move(violation)] {
         call != nullptr ? findings::report(*call, violation) : findings::report(origin, violation);
     });
 }
 
-void report_if_sure(const Command& command, Violation violation) {
+[[gnu::cold, gnu::noinline]] void report_if_sure(const Command& command, Violation violation) {
     if (sees_everything() && !command.cancelled) report_unlocked(command, std::move(violation));
 }
 
-void report_if_sure(Origin origin, Violation violation) {
+[[gnu::cold, gnu::noinline]] void report_if_sure(Origin origin, Violation violation) {
     report_if_sure(Command(origin), std::move(violation));
 }
 

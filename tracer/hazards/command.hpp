@@ -1,7 +1,7 @@
 // An enqueued command, as the hazard checks see it.
 #pragma once
 
-#include <memory_resource>
+#include <fmt/format.h>
 
 #include "tracer/findings/finding.hpp"
 #include "tracer/hazards/area.hpp"
@@ -14,26 +14,19 @@ using frontend::Use;
 
 // What a command does to one memory object.
 struct Access {
-    // All of the object.
-    Access(Mem& of, Mem& its_root, Word start, Use may_read, Use may_write)
-        : mem(&of), root(&its_root), area(Area::between(start, start + of.size)), reads(may_read),
-          writes(may_write) {}
-
     Mem* mem;
     Mem* root;
     Area area; // In the root. A kernel may use any part of it; other commands use all.
     Use reads;
     Use writes;
-    const frontend::Parameter* parameter = nullptr; // Of a kernel, if the front end read it.
+    const frontend::Parameter* parameter; // Of a kernel, if the front end read it.
 };
 
 struct Command {
     enum class Kind : std::uint8_t { transfer, kernel, map, unmap, other };
 
     explicit Command(Origin by) : origin(by) {}
-    explicit Command(const Invocation& by,
-                     std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-        : origin(by.origin()), call(&by), accesses(memory) {}
+    explicit Command(const Invocation& by) : origin(by.origin()), call(&by) {}
 
     Origin origin;
     const Invocation* call = nullptr; // Null once the call has returned.
@@ -41,12 +34,14 @@ struct Command {
     Kernel* kernel = nullptr;
     Kind kind = Kind::other;
     bool blocking = false;
-    bool joins = false;                // It waits for all earlier commands of its queue.
-    bool fences = false;               // All later commands of its queue wait for it.
-    bool cancelled = false;            // It waited for an event that failed.
-    bool writes_anywhere = false;      // To host memory that it does not name.
-    bool host_may_write = false;       // To what a map gives it.
-    std::pmr::vector<Access> accesses; // A copy's source comes first.
+    bool joins = false;            // It waits for all earlier commands of its queue.
+    bool fences = false;           // All later commands of its queue wait for it.
+    bool cancelled = false;        // It waited for an event that failed.
+    bool writes_anywhere = false;  // To host memory that it does not name.
+    bool host_may_write = false;   // To what a map gives it.
+    bool uses_host_buffer = false; // One of its objects has CL_MEM_USE_HOST_PTR.
+    // A copy's source comes first. Most commands have few, and then allocate nothing.
+    fmt::basic_memory_buffer<Access, 16> accesses;
     std::optional<Area> host_source;
     std::optional<Area> host_target; // For a map, the bytes that the host is given.
     std::optional<Frame> host_frame; // Of the source or else the target, for --check deep.

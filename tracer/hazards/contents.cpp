@@ -33,7 +33,7 @@ void Contents::assign(Word start, Word end, Holds holds) {
     if (first > 0 && runs_[first - 1].holds == holds) runs_.erase(at(first - 1));
 }
 
-void Contents::set(const Area& area, Holds holds) {
+[[gnu::noinline]] void Contents::change(const Area& area, Holds holds) {
     if (area.contiguous()) return assign(area.start, area.end, holds);
     const Run& first = runs_[run_at(area.start)];
     if (first.holds == holds && first.end >= area.end) return;
@@ -43,7 +43,8 @@ void Contents::set(const Area& area, Holds holds) {
         assign(area.row_start(row), area.row_start(row) + area.width, holds);
 }
 
-void Contents::copy(const Area& target, const Contents& from, const Area& source) {
+[[gnu::noinline]] void Contents::copy(const Area& target, const Contents& from,
+                                      const Area& source) {
     const std::size_t first = from.run_at(source.start);
     const std::size_t last = from.run_at(source.end - 1);
     if (first == last) return set(target, from.runs_[first].holds);
@@ -61,7 +62,7 @@ void Contents::copy(const Area& target, const Contents& from, const Area& source
     }
 }
 
-Contents::Survey Contents::survey(const Area& area) const {
+[[gnu::noinline]] Contents::Survey Contents::survey(const Area& area) const {
     Survey found;
     for (std::size_t i = run_at(area.start); i < runs_.size() && start_of(i) < area.end; ++i) {
         if (!area.touches(start_of(i), runs_[i].end)) continue;

@@ -25,7 +25,11 @@ public:
 
     Contents(Word size, Holds holds) : runs_{{size, holds}} {}
 
-    void set(const Area& area, Holds holds);
+    // Most objects hold the same throughout.
+    bool all(Holds holds) const { return runs_.size() == 1 && runs_[0].holds == holds; }
+    void set(const Area& area, Holds holds) {
+        if (!all(holds)) change(area, holds);
+    }
     void copy(const Area& target, const Contents& from, const Area& source);
     Survey survey(const Area& area) const;
 
@@ -37,6 +41,7 @@ private:
 
     std::size_t run_at(Word offset) const;
     Word start_of(std::size_t run) const { return run == 0 ? 0 : runs_[run - 1].end; }
+    void change(const Area& area, Holds holds);
     void assign(Word start, Word end, Holds holds);
 
     std::vector<Run> runs_; // Neighbours differ.

@@ -21,12 +21,12 @@ bool is_live(const Object* object) { return object != nullptr && !object->destro
 // False if the command must not reach the stub device.
 bool check_before_driver(Command& command, const Invocation& call) {
     if (command.kernel != nullptr && !check_arguments(command) && call.enforced()) return false;
-    for (const Access& access : command.accesses) {
-        if (access.root->host_ptr != nullptr) check_host_buffer(command, access);
-    }
-    for (auto* area : {&command.host_source, &command.host_target}) {
-        if (*area && !check_host_area(call, **area)) area->reset();
-    }
+    if (command.uses_host_buffer) check_host_buffers(command);
+    const auto check_host_side = [&](std::optional<Area>& area) {
+        if (area && !check_host_area(call, *area)) area.reset();
+    };
+    check_host_side(command.host_source);
+    check_host_side(command.host_target);
     if (!deep_checks) return true;
     check_watched_frames(call);
     find_frames(command);
@@ -34,17 +34,15 @@ bool check_before_driver(Command& command, const Invocation& call) {
     return true;
 }
 
-void follow_command(Invocation& call) {
+// Every command takes this path, so it is compiled as one function. Whatever is rare on it is
+// marked noinline.
+[[gnu::flatten]] void follow_command(Invocation& call) {
     if (!is_live(call.objects[0]) || !call.objects[0]->described) {
         call.proceed();
         if (call.succeeded()) lose_sight();
         return;
     }
-    constexpr std::size_t usual_accesses = 16;
-    alignas(Access) std::array<std::byte, usual_accesses * sizeof(Access)> room; // NOLINT
-    std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
-    Command command(call, &arena);
-    command.accesses.reserve(usual_accesses);
+    Command command(call);
     describe(command, call);
 
     if (!check_before_driver(command, call)) return call.fail(CL_INVALID_KERNEL_ARGS);
@@ -54,6 +52,14 @@ void follow_command(Invocation& call) {
     if (command.kind == Command::Kind::map) describe_mapped(command, call);
     const ModelLock lock;
     enqueue(command, waits_of(call), call.event.get());
+}
+
+// With the checks off, the mock still has to refuse what a driver would.
+void refuse_released_arguments(Invocation& call) {
+    if (!call.handles_known || !call.enforced()) return call.proceed();
+    Command launch(call);
+    launch.kernel = static_cast<Kernel*>(call.objects[1]);
+    check_arguments(launch) ? call.proceed() : call.fail(CL_INVALID_KERNEL_ARGS);
 }
 
 void follow_finish(const api::Finish& args, Invocation& call) {
@@ -121,20 +127,11 @@ std::optional<Area> given_area(const Call& args) {
     if constexpr (requires { args.size; }) {
         return Area::of(region, {args.size, 1, 1});
     } else {
-        cl_image_desc desc{};
-        if constexpr (requires { args.image_desc; }) {
-            if (args.image_desc == nullptr) return std::nullopt;
-            desc = *args.image_desc;
-        } else {
-            desc = image_desc_of(args);
-        }
         if (args.image_format == nullptr) return std::nullopt;
-        const ImageLayout layout = ImageLayout::of(*args.image_format, desc);
-        Size3 extent = layout.spatial(layout.extent.data(), 1);
-        extent[0] *= layout.element_size;
+        const ImageLayout layout = ImageLayout::of(*args.image_format, image_desc_of(args));
         region.row_pitch = layout.row_pitch;
         region.slice_pitch = layout.slice_pitch;
-        return Area::of(region, extent);
+        return Area::of(region, layout.extent_in_bytes());
     }
 }
 
@@ -142,7 +139,7 @@ void begin_storage(Mem& mem) {
     const ModelLock lock;
     if (mem.parent_mem() != nullptr) {
         // Through an image of unknown shape, its buffer can be used unseen.
-        if (!mem.described) mem.root().attachments[Storage::slot].reset();
+        if (!mem.described) mem.parent_mem()->root().attachments[Storage::slot].reset();
     } else if (mem.described && mem.size != 0) {
         // Properties may import memory that another API has written.
         mem.attach<Storage>(mem.size,
@@ -253,6 +250,8 @@ void start_deep_checks() {
 void install(Pipeline& pipeline, const Settings& settings) {
     using namespace api;
     using enum CallId;
+    if (settings.value(option::check) == "off")
+        return add_to(pipeline, {clEnqueueNDRangeKernel, clEnqueueTask}, refuse_released_arguments);
     if (settings.value(option::check) == "deep") start_deep_checks();
 
     add_to(pipeline,
@@ -278,11 +277,8 @@ void install(Pipeline& pipeline, const Settings& settings) {
            follow_unified_allocation);
 
     pipeline.add_where(is_command, follow_command);
-    pipeline.add<follow_finish, follow_wait, follow_user_status, follow_mem_release,
-                 follow_creation<CreateBuffer>, follow_creation<CreateBufferWithProperties>,
-                 follow_creation<CreateBufferNV>, follow_creation<CreateImage>,
-                 follow_creation<CreateImageWithProperties>, follow_creation<CreateImage2D>,
-                 follow_creation<CreateImage3D>>();
+    pipeline.add<follow_finish, follow_wait, follow_user_status, follow_mem_release>();
+    for_each_memory_creation([&]<class Call>() { pipeline.add<follow_creation<Call>>(); });
     pipeline
         .add_after_success<follow_status_query, follow_time_query, follow_queue_property,
                            follow_user_event, follow_svm_map, follow_svm_copy, follow_svm_free>();

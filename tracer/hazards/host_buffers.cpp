@@ -145,19 +145,6 @@ void check_unchanged(const Command& command, HostBuffer& buffer) {
          {{name + " was created", buffer.mem.created}}});
 }
 
-} // namespace
-
-void host_buffer_created(Mem& mem, const Area& area) {
-    const auto frame = Stack::may_hold(area.start) ? Stack().frame_of(area.start) : std::nullopt;
-    const ModelLock lock;
-    auto& buffer = mem.attach<HostBuffer>(mem, area);
-    buffer.frame = frame;
-    link_sharers(buffer);
-    if (!deep_checks || is_shared_memory(*mem.context, area.start)) return;
-    buffer.interest.emplace(area);
-    take_digest(buffer);
-}
-
 void check_host_buffer(const Command& command, const Access& access) {
     auto* buffer = access.root->attached<HostBuffer>();
     if (buffer == nullptr || (!buffer->frame && !deep_checks)) return;
@@ -181,7 +168,24 @@ void check_host_buffer(const Command& command, const Access& access) {
     }
 }
 
-void follow_host_buffers(const Command& command) {
+} // namespace
+
+void host_buffer_created(Mem& mem, const Area& area) {
+    const auto frame = Stack::may_hold(area.start) ? Stack().frame_of(area.start) : std::nullopt;
+    const ModelLock lock;
+    auto& buffer = mem.attach<HostBuffer>(mem, area);
+    buffer.frame = frame;
+    link_sharers(buffer);
+    if (!deep_checks || is_shared_memory(*mem.context, area.start)) return;
+    buffer.interest.emplace(area);
+    take_digest(buffer);
+}
+
+[[gnu::noinline]] void check_host_buffers(const Command& command) {
+    for (const Access& access : command.accesses) check_host_buffer(command, access);
+}
+
+[[gnu::noinline]] void follow_host_buffers(const Command& command) {
     for (const Access& access : command.accesses) {
         auto* buffer = access.root->attached<HostBuffer>();
         if (buffer == nullptr) continue;

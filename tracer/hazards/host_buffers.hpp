@@ -8,7 +8,7 @@ namespace clshim::hazards {
 // Not under the model's lock. `area` is the memory that the new object uses.
 void host_buffer_created(Mem& mem, const Area& area);
 // Before the driver sees the command, and not under the lock.
-void check_host_buffer(const Command& command, const Access& access);
+void check_host_buffers(const Command& command);
 
 // Under the lock.
 void follow_host_buffers(const Command& command);

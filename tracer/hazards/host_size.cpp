@@ -62,13 +62,15 @@ std::optional<Shortfall> beyond_block(const Block& block, const Area& area) {
     return Shortfall{detail};
 }
 
-// By default only the ends, and only where a system call costs less than the transfer.
+// By default only where a system call costs less than the transfer.
+bool is_worth_probing(const Area& area) { return deep_checks || area.span() >= 4 * page_size; }
+
+// By default only the ends.
 bool pages_missing(const Area& area) {
     if (deep_checks && area.contiguous())
         return !pages_readable(from_word<void*>(area.start), area.span());
-    return (deep_checks || area.span() >= 4 * page_size) &&
-           !(pages_readable(from_word<void*>(area.end - 1), 1) &&
-             pages_readable(from_word<void*>(area.start), 1));
+    return is_worth_probing(area) && !(pages_readable(from_word<void*>(area.end - 1), 1) &&
+                                       pages_readable(from_word<void*>(area.start), 1));
 }
 
 std::optional<Shortfall> shortfall_of(const Invocation& call, const Area& area) {
@@ -85,9 +87,7 @@ std::optional<Shortfall> shortfall_of(const Invocation& call, const Area& area) 
         fmt::format("AddressSanitizer allows only the first {}", poisoned - area.start)};
 }
 
-} // namespace
-
-bool check_host_area(const Invocation& call, const Area& area) {
+[[gnu::noinline]] bool examine(const Invocation& call, const Area& area) {
     const auto found = shortfall_of(call, area);
     if (!found || is_shared_memory(*call.subject->context, area.start) || unseen_calls_possible)
         return true;
@@ -99,6 +99,12 @@ bool check_host_area(const Invocation& call, const Area& area) {
          fmt::format("It uses {} bytes at {:#x}, but {}", area.span(), area.start, found->detail),
          std::string(found->fix)});
     return false;
+}
+
+} // namespace
+
+bool check_host_area(const Invocation& call, const Area& area) {
+    return (!is_worth_probing(area) && !Stack::may_hold(area.start)) || examine(call, area);
 }
 
 } // namespace clshim::hazards

@@ -144,13 +144,13 @@ std::vector<Watches::iterator> watches_of(const Area& area) {
 
 } // namespace
 
-void find_frames(Command& command) {
+[[gnu::noinline]] void find_frames(Command& command) {
     const auto& area = command.host_source ? command.host_source : command.host_target;
     if (!command.blocking && area && Stack::may_hold(area->start))
         command.host_frame = Stack().frame_of(area->start);
 }
 
-void watch_command(const Command& command, Stamp stamp) {
+[[gnu::noinline]] void watch_command(const Command& command, Stamp stamp) {
     if (command.writes_anywhere) watched().writes_unseen = true;
     if (command.cancelled) return;
     if (command.kind == Command::Kind::map) {
@@ -168,7 +168,7 @@ void watch_command(const Command& command, Stamp stamp) {
     if (command.host_source) watch_transfer(command, stamp, *command.host_source, false);
 }
 
-void settle_watches() {
+[[gnu::noinline]] void settle_watches() {
     Watches& all = watched().all;
     std::vector<std::pair<Area, Origin>> read_maps;
     for (std::size_t lane = 0; lane < timeline.issued().lanes() && !all.empty(); ++lane) {
@@ -184,13 +184,13 @@ void settle_watches() {
         freeze(add_watch(Of::read_map, area, origin, until_unmapped, false));
 }
 
-void expect_change(const Area& area) {
+[[gnu::noinline]] void expect_change(const Area& area) {
     if (!deep_checks) return;
     thaw(area);
     expect_change_of_buffers(area);
 }
 
-void forget_watches(const Area& area) {
+[[gnu::noinline]] void forget_watches(const Area& area) {
     if (!deep_checks) return;
     for (const auto entry : watches_of(area)) drop(entry);
 }
@@ -208,7 +208,7 @@ void check_freed_watches(const Area& freed, Origin by) {
     }
 }
 
-void check_watched_frames(const Invocation& call) {
+[[gnu::noinline]] void check_watched_frames(const Invocation& call) {
     if (watches_on_stacks == 0) return;
     // Each call looks at no more than these, however long the queue.
     constexpr std::size_t most_checked = 64;
@@ -228,7 +228,7 @@ void check_watched_frames(const Invocation& call) {
     }
 }
 
-void check_read_map(const Command& unmap) {
+[[gnu::noinline]] void check_read_map(const Command& unmap) {
     const ModelLock lock;
     const Word pointer = unmap.mapped_pointer;
     for (const auto entry : watched().read.overlapping(Area::between(pointer, pointer + 1))) {

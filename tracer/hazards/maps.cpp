@@ -31,7 +31,8 @@ void report_mapped_use(const Command& command, const Access& access, const Mappe
 
 // The specification forbids any use of a mapped object. Other bytes than the mapped ones are
 // spared, since drivers keep them apart and ring buffers count on it.
-void check_mapped_use(const Command& command, const Access& access, const Storage& storage) {
+[[gnu::noinline]] void check_mapped_use(const Command& command, const Access& access,
+                                        const Storage& storage) {
     for (const MappedArea& map : storage.maps) {
         if (!map.area.overlaps(access.area)) continue;
         if (access.writes != Use::no && map.host) expect_change(*map.host);
@@ -40,7 +41,7 @@ void check_mapped_use(const Command& command, const Access& access, const Storag
     }
 }
 
-void begin_map(Command& command, const Access& access, Storage& storage) {
+[[gnu::noinline]] void begin_map(Command& command, const Access& access, Storage& storage) {
     const auto writable = [&](const MappedArea& other) {
         return other.for_writing && other.area.overlaps(access.area);
     };
@@ -52,7 +53,7 @@ void begin_map(Command& command, const Access& access, Storage& storage) {
 }
 
 // What the host wrote reaches the object with the unmap.
-void end_map(const Command& command, Access& access, Storage& storage) {
+[[gnu::noinline]] void end_map(const Command& command, Access& access, Storage& storage) {
     const auto map = std::ranges::find_if(storage.maps, [&](const MappedArea& each) {
         return each.mem == access.mem->name && each.pointer == command.mapped_pointer;
     });
@@ -73,7 +74,7 @@ void follow_maps(Command& command) {
             begin_map(command, access, *storage);
         } else if (command.kind == Command::Kind::unmap) {
             end_map(command, access, *storage);
-        } else {
+        } else if (!storage->maps.empty()) {
             check_mapped_use(command, access, *storage);
         }
     }

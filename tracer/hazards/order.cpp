@@ -54,7 +54,7 @@ void place(Command& command, QueueOrder& queue, Clock& clock) {
     follow_maps(command);
     follow_order(command, clock, stamp);
     follow_contents(command);
-    follow_host_buffers(command);
+    if (command.uses_host_buffer) follow_host_buffers(command);
     if (deep_checks) watch_command(command, stamp);
     clock.add(stamp);
 }
@@ -66,8 +66,9 @@ void issue(Command& command, QueueOrder& queue, Clock& clock) {
     if (command.fences) queue.fenced.merge(clock);
 }
 
-void hold(const Command& command, const std::shared_ptr<Gate>& gate, QueueOrder& queue) {
-    gate->command = std::make_unique<Command>(command);
+void hold(Command&& given, const std::shared_ptr<Gate>& gate, QueueOrder& queue) {
+    gate->command = std::make_unique<Command>(std::move(given));
+    const Command& command = *gate->command;
     gate->command->call = nullptr;
     gate->kept = {command.queue, command.kernel};
     for (const Access& access : command.accesses) gate->kept.emplace_back(access.mem);
@@ -83,7 +84,8 @@ void hold(const Command& command, const std::shared_ptr<Gate>& gate, QueueOrder&
     queue.gates.push_back(gate);
 }
 
-void merge_waits(Command& command, Clock& clock, std::span<const cl_event> waits) {
+[[gnu::noinline]] void merge_waits(Command& command, Clock& clock,
+                                   std::span<const cl_event> waits) {
     for (cl_event handle : waits) {
         const EventOrder* order = order_of(handle);
         if (order == nullptr) continue;
@@ -93,8 +95,8 @@ void merge_waits(Command& command, Clock& clock, std::span<const cl_event> waits
 }
 
 // False if the command waits for no unset user event.
-bool hold_if_gated(Command& command, QueueOrder& queue, std::span<const cl_event> waits,
-                   Event* event) {
+[[gnu::noinline]] bool hold_if_gated(Command& command, QueueOrder& queue,
+                                     std::span<const cl_event> waits, Event* event) {
     Gates closed;
     add_closed_gates(closed, waits);
     add_closed_gates(closed, *command.queue, command.joins);
@@ -103,9 +105,26 @@ bool hold_if_gated(Command& command, QueueOrder& queue, std::span<const cl_event
     merge_waits(command, gate->clock, waits);
     if (command.cancelled) return false;
     gate->waits_for = std::move(closed);
-    hold(command, gate, queue);
+    hold(std::move(command), gate, queue);
     if (event != nullptr) event->attach<EventOrder>().gate = gate;
     return true;
+}
+
+[[gnu::noinline]] void remember_clock(Event& event, const Clock& clock) {
+    event.attach<EventOrder>().own = clock;
+}
+
+void conclude(const Command& command, const Clock& clock, Event* event) {
+    if (event != nullptr) remember_clock(*event, clock);
+    if (command.blocking) host_saw_clock(clock);
+}
+
+[[gnu::noinline]] void enqueue_out_of_order(Command& command, QueueOrder& queue,
+                                            std::span<const cl_event> waits, Event* event) {
+    Clock clock;
+    merge_waits(command, clock, waits);
+    issue(command, queue, clock);
+    conclude(command, clock, event);
 }
 
 // Adds the gates that this one was the last to hold back.
@@ -154,19 +173,10 @@ void enqueue(Command& command, std::span<const cl_event> waits, Event* event) {
     if (any_gate_closed() && !command.blocking && hold_if_gated(command, queue, waits, event))
         return;
     if (command.joins) queue.gates.clear();
-    const auto finish = [&](const Clock& clock) {
-        if (event != nullptr) event->attach<EventOrder>().own = clock;
-        if (command.blocking) host_saw_clock(clock);
-    };
-    if (!command.queue->out_of_order()) {
-        merge_waits(command, queue.all, waits);
-        place(command, queue, queue.all);
-        return finish(queue.all);
-    }
-    Clock clock;
-    merge_waits(command, clock, waits);
-    issue(command, queue, clock);
-    finish(clock);
+    if (command.queue->out_of_order()) return enqueue_out_of_order(command, queue, waits, event);
+    if (!waits.empty()) merge_waits(command, queue.all, waits);
+    place(command, queue, queue.all);
+    conclude(command, queue.all, event);
 }
 
 void user_event_created(Event& event) {

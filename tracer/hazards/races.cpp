@@ -44,8 +44,9 @@ void report_race(const findings::Rule& rule, const Command& command, const Acces
 }
 
 // Returns whether every open access comes before the command.
-bool check_against_open(const Command& command, const Access& access, const OpenAccess& later,
-                        Storage& storage, const Clock& before) {
+[[gnu::noinline]] bool check_against_open(const Command& command, const Access& access,
+                                          const OpenAccess& later, Storage& storage,
+                                          const Clock& before) {
     bool all_precede = true;
     bool reported = false;
     std::erase_if(storage.open, [&](const OpenAccess& earlier) {
@@ -98,7 +99,12 @@ void follow_order(const Command& command, const Clock& before, Stamp stamp) {
             const bool all_precede = check_against_open(command, access, later, *storage, before);
             storage->open_precede = all_precede && command.joins ? queue : Name{};
         }
-        remember(command, access, storage->open, before, stamp);
+        if (command.blocking && storage->open_precede == queue) {
+            // The host now knows it to be complete, with all that came before it.
+            storage->open.clear();
+        } else {
+            remember(command, access, storage->open, before, stamp);
+        }
     }
 }
 

@@ -30,7 +30,8 @@ void note_stubbed(const Command& command, const std::string& memory, Origin laun
          {{"the kernel was launched", launch}}});
 }
 
-void check_host_read(const Command& command, const Access& access, const Storage& storage) {
+[[gnu::noinline]] void check_host_read(const Command& command, const Access& access,
+                                       const Storage& storage) {
     const Contents::Survey found = storage.contents.survey(access.area);
     if (found.stubbed) note_stubbed(command, access.mem->label(), storage.stubbed_launch);
     // A map for reading and writing is how many programs fill a new buffer. Several gaps are the
@@ -52,7 +53,8 @@ void check_host_read(const Command& command, const Access& access, const Storage
          {{access.root->label() + " was created", access.root->created}}});
 }
 
-void check_kernel_input(const Command& command, const Access& access, Storage& storage) {
+[[gnu::noinline]] void check_kernel_input(const Command& command, const Access& access,
+                                          Storage& storage) {
     if (storage.noted_input || storage.contents.survey(access.area).written) return;
     // Through another argument, the kernel may write what it then reads.
     for (const Access& other : command.accesses) {
@@ -80,7 +82,7 @@ struct StubbedSvm : Attachment {
     std::map<Word, Origin> launches;
 };
 
-void follow_svm_outputs(const Command& command) {
+[[gnu::noinline]] void follow_svm_outputs(const Command& command) {
     const Kernel& kernel = *command.kernel;
     if (kernel.context->svm.empty() || kernel.info == nullptr) return;
     for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
@@ -100,7 +102,8 @@ void follow_launch(const Command& command) {
         Storage* storage = storage_of(access);
         if (storage == nullptr) continue;
         if (access.writes == Use::no) {
-            if (access.reads == Use::yes) check_kernel_input(command, access, *storage);
+            if (access.reads == Use::yes && !storage->contents.all(Holds::data))
+                check_kernel_input(command, access, *storage);
             continue;
         }
         const bool output = stubbed && (access.mem->flags & CL_MEM_READ_ONLY) == 0;
@@ -111,7 +114,7 @@ void follow_launch(const Command& command) {
 }
 
 // Copying undefined bytes is harmless, so the copy only passes on what they hold.
-void follow_copy(const Access& source, const Access& target) {
+[[gnu::noinline]] void follow_copy(const Access& source, const Access& target) {
     const Storage* from = storage_of(source);
     Storage* to = storage_of(target);
     if (to == nullptr) return;
@@ -134,7 +137,8 @@ void follow_contents(const Command& command) {
     for (const Access& access : command.accesses) {
         Storage* storage = storage_of(access);
         if (storage == nullptr) continue;
-        if (access.reads == Use::yes) check_host_read(command, access, *storage);
+        if (access.reads == Use::yes && !storage->contents.all(Holds::data))
+            check_host_read(command, access, *storage);
         if (access.writes == Use::no) continue;
         storage->contents.set(access.area, Holds::data);
         if (command.kind != Command::Kind::map) ++storage->writers;

@@ -113,12 +113,15 @@ bool may_count_threads(const Invocation& call) {
     });
 }
 
+[[gnu::noinline]] void proceed_as_waiter(Invocation& call, const Queue* queue, bool joins) {
+    const Waiting waiting(call, queue, joins);
+    call.proceed();
+}
+
 } // namespace
 
 void proceed_to_wait(Invocation& call, const Queue* queue, bool joins) {
-    if (!any_gate_closed()) return call.proceed();
-    const Waiting waiting(call, queue, joins);
-    call.proceed();
+    any_gate_closed() ? proceed_as_waiter(call, queue, joins) : call.proceed();
 }
 
 void count_driver_threads(Invocation& call) {

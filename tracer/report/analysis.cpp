@@ -61,7 +61,7 @@ void Analysis::take_transfer(const read::Item& item, const Function& function) {
     Calls& same = calls[index_of(call.signature->id)];
     ++same.transfers;
     same.bytes += bytes;
-    if (read::scalar_argument(call, function.blocking_param).number == CL_FALSE) return;
+    if (read::scalar_argument(call, call.signature->blocking_param).number == CL_FALSE) return;
     same.blocking.count += bytes;
     same.blocking.amount += call.duration_ns;
 }

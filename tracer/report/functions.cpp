@@ -29,9 +29,7 @@ Function::Function(const api::Signature& of)
     : signature(&of), size_param(of.index_of("size")), region_param(of.index_of("region")),
       kernel_param(of.index_of("kernel")) {
     for (int i = 0; i < std::ssize(of.params); ++i) {
-        const api::Param& param = of.params[i];
-        if (param.name.starts_with("blocking")) blocking_param = i;
-        if (param.name.ends_with("image")) image_param = i;
+        if (of.params[i].name.ends_with("image")) image_param = i;
     }
     does = work_of(*this);
 }

@@ -28,7 +28,6 @@ struct Function {
     int size_param = api::no_param;
     int region_param = api::no_param;
     int image_param = api::no_param;
-    int blocking_param = api::no_param;
     int kernel_param = api::no_param;
 };
 

@@ -3,7 +3,6 @@
 #include "core/model/registry.hpp"
 #include "core/model/vendor.hpp"
 #include "core/pipeline/tracking.hpp"
-#include "core/pipeline/transfer.hpp"
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "tracer/record/clock.hpp"
@@ -22,7 +21,7 @@ void describe_command(Command& command, const Invocation& call, const Timeline& 
         const auto& kernel = *static_cast<const Kernel*>(call.objects[1]);
         command.note.kernel = kernel.name;
         if (record::readable_log() != nullptr) command.function = kernel.function_name;
-    } else if (const auto transfer = transfer_of(call)) {
+    } else if (const Transfer* transfer = call.transfer()) {
         command.note.bytes = transfer->bytes();
     }
 }
@@ -50,14 +49,6 @@ bool enqueue_on_vendor(Invocation& call, Command& command) {
            call_driver<api::RetainEvent>(*call.platform, command.vendor_event) == CL_SUCCESS;
 }
 
-bool blocks(const Invocation& call) {
-    const auto params = call.signature.params;
-    for (std::size_t i = 1; i < std::min<std::size_t>(params.size(), 3); ++i) {
-        if (params[i].type.meaning == api::Meaning::boolean) return call.args[i] != CL_FALSE;
-    }
-    return false;
-}
-
 void time_command(Invocation& call) {
     Timeline* timeline = call.handles_known ? timeline_of(call.subject) : nullptr;
     // A marker must be given an event, and the driver is the one to say so.
@@ -71,7 +62,7 @@ void time_command(Invocation& call) {
     if (!(on_stub ? enqueue_on_stub(call, command) : enqueue_on_vendor(call, command))) return;
     command.returned_ns = record::system_time_ns();
     add(*timeline, std::move(command));
-    if (on_stub || blocks(call)) collect(*timeline);
+    if (on_stub || call.blocks()) collect(*timeline);
 }
 
 void collect_for(const Object* object) {
