@@ -5,8 +5,9 @@ target_link_libraries(clshim_cli PRIVATE clshim_tracer)
 target_include_directories(clshim_cli SYSTEM PRIVATE $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(clshim_cli clshim)
 if(NOT CLSHIM_DEVELOP AND NOT CLSHIM_SANITIZE)
-    # Each library that it loads is time added to every short test.
-    target_link_options(clshim_cli PRIVATE -static-libgcc)
+    # Each library that it loads, libm too, and each page that it relocates is time added to every
+    # short test.
+    target_link_options(clshim_cli PRIVATE -static-libgcc -no-pie)
 endif()
 # CLI11 is large, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)

@@ -5,23 +5,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
 
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
+#include "core/support/process.hpp"
 
 namespace clshim::cli {
 namespace {
-
-std::vector<char*> pointers_to(const std::vector<std::string>& words) {
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(),
-                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-    return pointers;
-}
 
 struct Pipe {
     Descriptor reading;
@@ -43,13 +36,38 @@ struct Pipe {
     }
 };
 
-pid_t fork_or_throw() {
-    const pid_t child = fork();
-    if (child < 0) throw Error("cannot start a process: {}", errno_text());
-    return child;
-}
-
 } // namespace
+
+pid_t start_program(const std::vector<std::string>& command, const Environment& environment,
+                    const std::function<void()>& prepare) {
+    const auto variables = environment.entries();
+    const auto argv = c_strings(command);
+    const auto envp = c_strings(variables);
+    Pipe failure;
+    // A fork would add a tenth to a short test, and posix_spawn cannot tie the child's life to
+    // ours.
+    const pid_t child = vfork();
+    if (child == 0) {
+        // Whoever kills the launcher outright, as time-outs do, means the program.
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        prepare();
+        execvpe(argv[0], argv.data(), envp.data());
+        const char reason = static_cast<char>(errno);
+        write_all(failure.writing.get(), {&reason, 1});
+        _exit(1);
+    }
+    if (child < 0) throw Error("cannot start a process: {}", errno_text());
+    const std::string reason = failure.read_to_end();
+    if (reason.empty()) return child;
+
+    waitpid(child, nullptr, 0);
+    const int code = static_cast<unsigned char>(reason[0]);
+    const bool is_here =
+        command[0].find('/') == std::string::npos && access(command[0].c_str(), X_OK) == 0;
+    throw NotStarted{fmt::format("cannot run {}: {}{}", command[0], errno_text(code),
+                                 is_here ? "; did you mean ./" + command[0] + '?' : ""),
+                     code == ENOENT ? 127 : 126};
+}
 
 int run_program(const std::vector<std::string>& command, const Environment& environment) {
     sigset_t watched;
@@ -60,21 +78,10 @@ int run_program(const std::vector<std::string>& command, const Environment& envi
     sigprocmask(SIG_BLOCK, &watched, &before);
     // If it is ignored, the child's status is lost.
     const sighandler_t on_child = std::signal(SIGCHLD, SIG_DFL);
-
-    const auto variables = environment.entries();
-    Pipe failure;
-    const pid_t child = fork_or_throw();
-    if (child == 0) {
-        // Whoever kills the launcher outright, as time-outs do, means the program.
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const pid_t child = start_program(command, environment, [&] {
         std::signal(SIGCHLD, on_child);
         sigprocmask(SIG_SETMASK, &before, nullptr);
-        execvpe(command[0].c_str(), pointers_to(command).data(), pointers_to(variables).data());
-        const char reason = static_cast<char>(errno);
-        write_all(failure.writing.get(), {&reason, 1});
-        _exit(1);
-    }
-    const std::string reason = failure.read_to_end();
+    });
 
     int status = 0;
     while (waitpid(child, &status, WNOHANG) != child) {
@@ -84,13 +91,7 @@ int run_program(const std::vector<std::string>& command, const Environment& envi
             info.si_code <= SI_USER && info.si_pid != child)
             kill(child, info.si_signo);
     }
-    if (reason.empty()) return status;
-    const int code = static_cast<unsigned char>(reason[0]);
-    const bool is_here =
-        command[0].find('/') == std::string::npos && access(command[0].c_str(), X_OK) == 0;
-    throw NotStarted{fmt::format("cannot run {}: {}{}", command[0], errno_text(code),
-                                 is_here ? "; did you mean ./" + command[0] + '?' : ""),
-                     code == ENOENT ? 127 : 126};
+    return status;
 }
 
 void repeat_fatal_signal(int wait_status) {
@@ -107,7 +108,8 @@ void repeat_fatal_signal(int wait_status) {
 
 std::string in_child_process(const std::function<std::string()>& step) {
     Pipe result;
-    const pid_t child = fork_or_throw();
+    const pid_t child = fork();
+    if (child < 0) throw Error("cannot start a process: {}", errno_text());
     if (child == 0) {
         std::string answer;
         try {

@@ -1,6 +1,8 @@
 // Running the user's program so that neither it nor its caller can tell that the launcher is there.
 #pragma once
 
+#include <sys/types.h>
+
 #include <functional>
 
 #include "cli/environment.hpp"
@@ -12,6 +14,11 @@ struct NotStarted {
     std::string message;
     int exit_status;
 };
+
+// `prepare` runs in the child while it still shares this process's memory, and may only make system
+// calls. Throws NotStarted.
+pid_t start_program(const std::vector<std::string>& command, const Environment& environment,
+                    const std::function<void()>& prepare);
 
 // Waits for it, passes on the signals that were meant for it, and returns its wait status.
 // Throws NotStarted.

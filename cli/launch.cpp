@@ -13,10 +13,10 @@
 #include "core/profile/profile.hpp"
 #include "core/results/options.hpp"
 #include "core/results/reader.hpp"
+#include "core/settings/session.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 #include "core/support/layout.hpp"
-#include "core/support/output.hpp"
 #include "tracer/checks/catalogue.hpp"
 #include "tracer/faults/fault.hpp"
 #include "tracer/format/patterns.hpp"
@@ -102,11 +102,10 @@ int launch(const Command& command, Option::Verbs verb) {
         wait_status = run_program(command.operands, environment_for(spool.added_to(settings)));
         spool.finish(wait_status);
         exit_status = sum_up(settings, wait_status);
-    } catch (const NotStarted& failure) {
+    } catch (const NotStarted&) {
         // It would hide the run before it.
         rmdir(run_directory.c_str());
-        say_error(failure.message);
-        return failure.exit_status;
+        throw;
     }
     repeat_fatal_signal(wait_status);
     return exit_status;
@@ -157,6 +156,9 @@ Session::Session(Settings& settings)
 }
 
 Session::~Session() {
+    // It usually holds nothing else, and listing it would be felt in a short test.
+    unlink(fmt::format("{}/{}", directory_, session::called).c_str());
+    if (rmdir(directory_.c_str()) == 0) return;
     std::error_code ignored;
     std::filesystem::remove_all(directory_, ignored);
 }

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "cli/child.hpp"
 #include "cli/command_line.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
@@ -25,6 +26,9 @@ void print(std::string_view text) {
 int main(int argc, char** argv) {
     try {
         return clshim::cli::run_command_line({argv + 1, argv + argc});
+    } catch (const clshim::cli::NotStarted& failure) {
+        clshim::say_error(failure.message);
+        return failure.exit_status;
     } catch (const std::exception& error) {
         clshim::say_error(error.what());
         return clshim::exit_usage;

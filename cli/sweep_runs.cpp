@@ -1,7 +1,6 @@
 #include "cli/sweep_runs.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,10 +9,11 @@
 #include <fstream>
 #include <list>
 
-#include "cli/environment.hpp"
+#include "cli/child.hpp"
 #include "cli/launch.hpp"
 #include "core/settings/session.hpp"
 #include "core/support/error.hpp"
+#include "core/support/files.hpp"
 #include "core/support/output.hpp"
 #include "tracer/faults/fault.hpp"
 #include "tracer/findings/ledger.hpp"
@@ -37,11 +37,10 @@ public:
         std::vector<std::string> wanted{std::string(faults::survey_fault)};
         if (!trial.fault.empty()) wanted.push_back(trial.fault);
         settings_.set(option::fail, wanted);
-        const auto variables = environment_for(settings_).entries();
-        leader_ = fork();
-        if (leader_ < 0) throw Error("cannot start a process: {}", errno_text());
-        setpgid(leader_, leader_);
-        if (leader_ == 0) become(plan.command, variables);
+        const std::array streams{open_file("/dev/null", O_RDONLY), output_file("stdout"),
+                                 output_file("stderr")};
+        leader_ =
+            start_program(plan.command, environment_for(settings_), [&] { set_apart(streams); });
     }
     Running(const Running&) = delete;
     ~Running() { end_group(); }
@@ -69,25 +68,18 @@ private:
         return fmt::format("{}/{}", settings_.value(option::session), name);
     }
 
-    [[noreturn]] void become(std::vector<std::string> command,
-                             std::vector<std::string> variables) const {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    Descriptor output_file(std::string_view name) const {
+        return open_file(path(name), O_WRONLY | O_CREAT | O_APPEND);
+    }
+
+    static void set_apart(const std::array<Descriptor, 3>& streams) {
+        setpgid(0, 0);
         const rlimit no_core{};
         setrlimit(RLIMIT_CORE, &no_core);
         sigset_t none;
         sigemptyset(&none);
         sigprocmask(SIG_SETMASK, &none, nullptr);
-        constexpr int writing = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC;
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(open(path("stdout").c_str(), writing, S_IRUSR), STDOUT_FILENO);
-        dup2(open(path("stderr").c_str(), writing, S_IRUSR), STDERR_FILENO);
-        clearenv();
-        for (std::string& variable : variables) putenv(variable.data());
-        std::vector<char*> words(command.size() + 1);
-        for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
-        execvp(words[0], words.data());
-        say_error(fmt::format("cannot run {}: {}", command[0], errno_text()));
-        _exit(127);
+        for (int number = 0; const Descriptor& stream : streams) dup2(stream.get(), number++);
     }
 
     void end_group() {

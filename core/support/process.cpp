@@ -29,14 +29,6 @@ struct ChildPipe {
     Descriptor writing;
 };
 
-std::vector<char*> c_strings(const std::vector<std::string>& strings) {
-    std::vector<char*> pointers;
-    pointers.reserve(strings.size() + 1);
-    for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
 std::vector<std::string> child_environment(std::vector<std::string> variables) {
     for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
         const std::string_view text = *entry;
@@ -107,6 +99,14 @@ bool collect_child(pid_t pid, int flags, std::optional<int>& status) {
 }
 
 } // namespace
+
+std::vector<char*> c_strings(const std::vector<std::string>& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
+    pointers.push_back(nullptr);
+    return pointers;
+}
 
 ChildResult run_child(const ChildCommand& command) {
     // The input's reading end stays open here too, so that writing never raises SIGPIPE.

@@ -29,4 +29,7 @@ struct ChildResult {
 // The child sees neither LD_PRELOAD nor CLSHIM_*. Throws Error if it cannot be started.
 ChildResult run_child(const ChildCommand& command);
 
+// As exec takes them: with a null pointer at the end.
+std::vector<char*> c_strings(const std::vector<std::string>& strings);
+
 } // namespace clshim

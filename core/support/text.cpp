@@ -1,6 +1,7 @@
 #include "core/support/text.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -25,12 +26,15 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 } // namespace
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    // find_first_of would call memchr for each character.
+    std::bitset<256> separates;
+    for (const unsigned char c : separators) separates[c] = true;
+    const auto is_separator = [&](unsigned char c) { return separates[c]; };
     std::vector<std::string_view> parts;
-    for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-        const auto end = text.find_first_of(separators, start);
-        parts.push_back(text.substr(start, end - start));
-        start = text.find_first_not_of(separators, end);
-    }
+    for (const auto* start = text.begin();
+         (start = std::find_if_not(start, text.end(), is_separator)) != text.end();
+         start = parts.back().end())
+        parts.emplace_back(start, std::find_if(start, text.end(), is_separator));
     return parts;
 }
 

@@ -99,5 +99,12 @@ TEST(Sweep, EndsARunThatHangsAndQuotesItsCommand) {
     EXPECT_EQ(outcome.err, "");
 }
 
+TEST(Sweep, AProgramThatCannotStartIsOneError) {
+    const Outcome outcome = clshim({"sweep", "--", "/absent/program"});
+    EXPECT_EQ(outcome.exit_code, 127);
+    EXPECT_EQ(outcome.err,
+              "clshim: error: cannot run /absent/program: No such file or directory\n");
+}
+
 } // namespace
 } // namespace clshim::test

@@ -48,7 +48,7 @@ std::uint64_t time_from(const std::string& text, std::string_view flag) {
     const double value = std::strtod(text.c_str(), &rest);
     for (const auto& [unit, nanoseconds] : units) {
         if (trim(rest) == unit && rest != text.c_str() && value >= 0 && value * nanoseconds < 1e19)
-            return static_cast<std::uint64_t>(std::round(value * nanoseconds));
+            return static_cast<std::uint64_t>(std::floor(value * nanoseconds + 0.5));
     }
     throw Error("{} is '{}', but must be a time since the run began, such as 1.5s or 20ms", flag,
                 text);

@@ -1,5 +1,6 @@
 // The report as one page that needs nothing else. Its size does not grow with the number of calls.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -106,7 +107,8 @@ std::string findings_html(const Report& report) {
 
 // 1, 2 or 5 times a power of ten.
 double round_up(double value) {
-    const double power = std::pow(10, std::floor(std::log10(std::max(value, 1.0))));
+    double power = 1;
+    while (10 * power <= value) power *= 10;
     for (const double factor : {1, 2, 5}) {
         if (value <= factor * power) return factor * power;
     }
@@ -155,8 +157,9 @@ std::string plot_html(const Report& report, Plot plot) {
     }
     const double highest = std::ranges::max(plot.series.back().values);
     // The axis ends at a multiple of 50%, or of a quarter of a power of two.
-    const double unit =
-        plot.unit == Unit::bytes ? std::exp2(std::floor(std::log2(highest + 8)) - 2) : 50;
+    const double unit = plot.unit == Unit::bytes
+                            ? std::bit_floor(static_cast<std::uint64_t>(highest + 8)) / 4.0
+                            : 50;
     const double top = unit * std::max(std::ceil(highest / unit - 1e-6), 2.0);
     std::string legend;
     std::string areas;
