@@ -10,6 +10,14 @@
 
 #include <CL/opencl.hpp>
 
+// Like those of the older cl.hpp, this wrapper has a frame of no fixed size.
+namespace cl {
+void upload_with_scratch(cl_context context, void* data, std::size_t scratch) {
+    *static_cast<volatile char*>(__builtin_alloca(scratch + 1)) = 0;
+    clCreateBuffer(context, CL_MEM_READ_WRITE, 1, data, nullptr);
+}
+} // namespace cl
+
 namespace {
 
 cl_context context;
@@ -30,6 +38,16 @@ void through_wrapper() {
     const cl::Buffer second(wrapped, CL_MEM_READ_WRITE, sizeof host, host); // second wrapped
     cl::Buffer lost(wrapped, CL_MEM_READ_WRITE, sizeof host);               // wrapped leak
     lost() = nullptr;
+}
+
+void through_wrappers_often() {
+    const cl::Context wrapped(context, true);
+    for (std::size_t i = 0; i < 200; ++i) {
+        const cl::Buffer each(wrapped, CL_MEM_READ_WRITE, sizeof host, host); // each pass
+        if (i % 2 == 0) cl::Buffer(wrapped, CL_MEM_READ_WRITE, i + 1, host);  // even pass
+        if (i % 4 == 0) cl::upload_with_scratch(context, host, i % 7 * 16);   // fourth pass
+        if (i % 5 == 0) cl::upload_with_scratch(context, host, i % 3 * 16);   // fifth pass
+    }
 }
 
 void write_with_events(int count) {
@@ -72,6 +90,7 @@ int main(int /*argc*/, char** argv) {
     if (name == "crash") raise(SIGKILL);
     if (name == "inlined") inlined_upload();
     if (name == "wrapper") through_wrapper();
+    if (name == "often") through_wrappers_often();
     if (name == "markup") build_markup();
     if (name == "fork") repeat_in_child();
     if (name == "svm") clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0); // svm

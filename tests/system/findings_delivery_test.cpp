@@ -61,6 +61,19 @@ TEST_F(Findings, ThePlaceIsPastTheWrapperByEveryWayIn) {
     }
 }
 
+TEST_F(Findings, LinesThatShareAWrapperAreToldApartInEveryPass) {
+    mock("often", {"--findings", jsonl});
+    std::map<int, int> counts;
+    for (const std::string& line : lines(contents(jsonl))) {
+        const auto finding = nlohmann::json::parse(line);
+        counts[finding["line"]] = finding["count"];
+    }
+    EXPECT_EQ(counts, (std::map<int, int>{{line_marked("each pass"), 200},
+                                          {line_marked("even pass"), 100},
+                                          {line_marked("fourth pass"), 50},
+                                          {line_marked("fifth pass"), 40}}));
+}
+
 TEST_F(Findings, AStrippedProgramGetsModuleAndOffset) {
     ASSERT_EQ(run({"strip", "-o", scratch / "bare", cases}).exit_code, 0);
     EXPECT_THAT(clshim({"mock", "--", scratch / "bare", "repeat"}).err, HasSubstr("at bare+0x"));

@@ -2,6 +2,7 @@
 
 #include <unwind.h>
 
+#include "tracer/findings/known_steps.hpp"
 #include "tracer/findings/modules.hpp"
 
 namespace clshim::findings {
@@ -27,37 +28,65 @@ bool is_wrapper_site(const void* address) {
     return wrapper;
 }
 
+constinit KnownSteps known_steps;
+
 struct StackWalk {
     const void* site;
+    KnownSteps::Position last{}; // Without a slot, nothing is remembered.
     bool reached = false;
 };
+
+[[gnu::no_sanitize_address]] void remember_step(StackWalk& walk, _Unwind_Context* frame) {
+    const Word address = _Unwind_GetIP(frame);
+    const Word* slot = from_word<const Word*>(_Unwind_GetCFA(frame)) - 1;
+    // Not every processor keeps it at the top of the frame.
+    const bool is_there = walk.last.slot != nullptr && *slot == address;
+    if (is_there) known_steps.add(walk.last, {address, slot});
+    walk.last = {address, is_there ? slot : nullptr};
+}
 
 _Unwind_Reason_Code visit_frame(_Unwind_Context* frame, void* data) {
     auto& walk = *static_cast<StackWalk*>(data);
     const auto* address = from_word<const void*>(_Unwind_GetIP(frame));
-    walk.reached = walk.reached || address == walk.site;
-    if (!walk.reached || address == nullptr || is_wrapper_site(address)) return _URC_NO_REASON;
+    if (address == nullptr) return _URC_NO_REASON;
+    if (!walk.reached) {
+        walk.reached = address == walk.site;
+        return _URC_NO_REASON;
+    }
+    remember_step(walk, frame);
+    if (is_wrapper_site(address)) return _URC_NO_REASON;
     walk.site = address;
     return _URC_END_OF_STACK;
 }
 
-[[gnu::noinline]] const void* unwind_to_user(const void* site) {
-    StackWalk walk{site};
-    if (is_wrapper_site(site)) _Unwind_Backtrace(visit_frame, &walk);
+const void* unwind_to_user(StackWalk walk) {
+    _Unwind_Backtrace(visit_frame, &walk);
     return walk.site;
 }
 
+[[gnu::noinline]] const void* find_users_site(const Invocation& call) {
+    if (!is_wrapper_site(call.site)) return call.site;
+    // Each function's entry point has a frame of its own size.
+    const KnownSteps::Position start{to_word(call.site) ^ to_word(&call.signature),
+                                     static_cast<const Word*>(__builtin_frame_address(0))};
+    for (auto at = known_steps.take(start); at; at = known_steps.take(*at)) {
+        if (!is_wrapper_site(from_word<const void*>(at->key)))
+            return from_word<const void*>(at->key);
+    }
+    return unwind_to_user({call.site, start});
+}
+
 void use_users_site(Invocation& call) {
-    call.site = users_site(call.site);
+    const Word site = to_word(call.site);
+    if (classified_sites[slot_of_site(site)].load(std::memory_order_relaxed) != site)
+        call.site = find_users_site(call);
     call.proceed();
 }
 
 } // namespace
 
 const void* users_site(const void* site) {
-    const Word known =
-        classified_sites[slot_of_site(to_word(site))].load(std::memory_order_relaxed);
-    return known == to_word(site) ? site : unwind_to_user(site);
+    return is_wrapper_site(site) ? unwind_to_user({site}) : site;
 }
 
 void follow_call_sites(Pipeline& pipeline, bool of_all_calls) {
