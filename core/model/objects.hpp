@@ -8,7 +8,7 @@
 
 #include "core/frontend/module.hpp"
 #include "core/model/image_layout.hpp"
-#include "core/model/object.hpp"
+#include "core/model/mappings.hpp"
 #include "core/profile/device_info.hpp"
 
 namespace clshim {
@@ -68,14 +68,6 @@ struct Queue : ObjectOf<api::Kind::queue, Label::queue, cl_command_queue> {
     void let_go() override { device = {}; }
 };
 
-struct Mapping {
-    void* pointer;
-    std::size_t offset; // From the first byte mapped
-    std::size_t size;   // to the last.
-    cl_map_flags flags;
-    Origin mapped;
-};
-
 struct Mem : ObjectOf<api::Kind::mem, Label::buffer, cl_mem> {
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
     cl_mem_flags flags = 0; // With those inherited from the parent.
@@ -86,7 +78,7 @@ struct Mem : ObjectOf<api::Kind::mem, Label::buffer, cl_mem> {
     std::optional<ImageLayout> image;
     cl_uint pipe_packet_size = 0;
     cl_uint pipe_max_packets = 0;
-    std::vector<Mapping> mappings; // Changes, as maps and unmaps are enqueued.
+    Mappings mappings; // Changes, as maps and unmaps are enqueued.
 
     Mem* parent_mem() const {
         return parent && parent->kind == kind ? static_cast<Mem*>(parent.get()) : nullptr;

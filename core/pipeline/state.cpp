@@ -51,15 +51,13 @@ void note_mapping(const Call& args, Invocation& call) {
     if (!mapped) return;
     const Region& region = *mapped->source;
     const ModelLock lock;
-    region.mem->mappings.push_back({from_word<void*>(call.result), region.start,
-                                    region.span(mapped->extent), args.map_flags, call.origin()});
+    region.mem->mappings.add({from_word<void*>(call.result), region.start,
+                              region.span(mapped->extent), args.map_flags, call.origin()});
 }
 
 void note_unmapping(const api::EnqueueUnmapMemObject& args, Invocation& /*call*/) {
     const ModelLock lock;
-    auto& mappings = args.memobj->mappings;
-    const auto found = std::ranges::find(mappings, args.mapped_ptr, &Mapping::pointer);
-    if (found != mappings.end()) mappings.erase(found);
+    args.memobj->mappings.remove(args.mapped_ptr);
 }
 
 void note_svm_allocation(const api::SVMAlloc& args, Invocation& call) {

@@ -49,8 +49,6 @@ constexpr Rule unmap_unknown_pointer{
     "It needs exactly the pointer that the map returned, with the same memory object, once for "
     "each map."};
 
-constexpr cl_map_flags map_write_flags = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
-
 const Mem& storage_of(const Mem& buffer) {
     return buffer.parent_mem() != nullptr ? *buffer.parent_mem() : buffer;
 }
@@ -197,10 +195,10 @@ bool check_unmap(const api::EnqueueUnmapMemObject& args, Verdict& v) {
     std::size_t count = 0;
     {
         const ModelLock lock;
-        for (const Mapping& mapping : mem.mappings) {
-            if (mapping.pointer == args.mapped_ptr) return true;
-            if (to_word(args.mapped_ptr) - to_word(mapping.pointer) <= mapping.size)
-                around = mapping;
+        if (const Mapping* mapping = mem.mappings.nearest(args.mapped_ptr)) {
+            if (mapping->pointer == args.mapped_ptr) return true;
+            if (to_word(args.mapped_ptr) - to_word(mapping->pointer) <= mapping->size)
+                around = *mapping;
         }
         count = mem.mappings.size();
     }
@@ -337,12 +335,12 @@ bool check_write_maps_apart(Verdict& verdict, const Mem& mem, cl_map_flags flags
     Mapping earlier{};
     {
         const ModelLock lock;
-        const auto found = std::ranges::find_if(mem.mappings, [&](const Mapping& mapping) {
-            return (mapping.flags & map_write_flags) != 0 && mapping.size != 0 &&
-                   blocks_overlap(block, block_of(mem, mapping));
+        const auto near = mem.mappings.writable_in({block.start, block.start + block.span()});
+        const auto found = std::ranges::find_if(near, [&](const Mapping* mapping) {
+            return blocks_overlap(block, block_of(mem, *mapping));
         });
-        if (found == mem.mappings.end()) return true;
-        earlier = *found;
+        if (found == near.end()) return true;
+        earlier = **found;
     }
     return verdict.refuse(Charge(map_overlap).after(&mem, "was mapped", earlier.mapped),
                           "the {} bytes at {} overlap a mapping of {} bytes at {} in {}",

@@ -133,7 +133,7 @@ void forget_lost_mappings(const api::ReleaseMemObject& args, Invocation& call) {
             return loss_of(each.get()) != CL_SUCCESS;
         })) {
         const ModelLock lock;
-        args.memobj->mappings.clear();
+        args.memobj->mappings = {};
     }
     call.proceed();
 }

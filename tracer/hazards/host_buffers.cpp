@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/model/lock.hpp"
+#include "core/support/span_index.hpp"
 #include "tracer/hazards/host_watches.hpp"
 #include "tracer/hazards/rules.hpp"
-#include "tracer/hazards/span_index.hpp"
 #include "tracer/hazards/storage.hpp"
 
 namespace clshim::hazards {

@@ -81,8 +81,8 @@ void follow_maps(Command& command) {
 }
 
 void check_release_of_mapped(Mem& mem, const Invocation& call) {
-    if (mem.mappings.empty()) return;
-    const Mapping& first = mem.mappings.front();
+    if (mem.mappings.size() == 0) return;
+    const Mapping& first = mem.mappings.lowest();
     const Word start = mem.root_offset() + first.offset;
     report_if_sure(
         Command(call),
