@@ -57,8 +57,7 @@ bool holds_handles(const api::Param& param) {
             meaning == Meaning::image_desc);
 }
 
-void translate_contents(Invocation& call) {
-    if (call.route != Route::wrapped) return call.proceed();
+[[gnu::noinline]] void translate_contents(Invocation& call) {
     Copies copies(call);
     for (std::size_t i = 0; i < call.signature.params.size(); ++i) {
         const api::Param& param = call.signature.params[i];
@@ -158,7 +157,9 @@ bool refuse_without_subject(Invocation& call) {
 void add_translation(Pipeline& pipeline) {
     pipeline.add_where(
         [](const api::Signature& each) { return std::ranges::any_of(each.params, holds_handles); },
-        translate_contents);
+        [](Invocation& call) {
+            call.route == Route::wrapped ? translate_contents(call) : call.proceed();
+        });
     pipeline.add<translate_argument, translate_native_arguments, translate_mutable_dispatches>();
 }
 

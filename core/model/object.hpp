@@ -57,7 +57,7 @@ public:
         std::swap(object_, other.object_);
         return *this;
     }
-    ~Ref() {
+    [[gnu::always_inline]] ~Ref() {
         if (object_ && --object_->holders == 0) destroy(*object_);
     }
 

@@ -28,6 +28,15 @@ bool DeviceInfo::has_extension(std::string_view extension) const {
     return has_name(text(CL_DEVICE_EXTENSIONS), extension);
 }
 
+cl_ulong DeviceInfo::learn(std::size_t slot, Read read) const {
+    const cl_ulong value = (this->*read)(slot);
+    if (slot < slots_.size()) {
+        slots_[slot].value = value;
+        slots_[slot].known = true;
+    }
+    return value;
+}
+
 cl_ulong DeviceInfo::read_number(std::size_t slot) const {
     const std::string answer =
         ask_(static_cast<cl_device_info>(slot + first_core_query)).value_or("");

@@ -55,13 +55,10 @@ private:
     using Read = cl_ulong (DeviceInfo::*)(std::size_t) const;
 
     cl_ulong remembered(std::size_t slot, Read read) const {
-        if (slot >= slots_.size()) return (this->*read)(slot);
-        if (!slots_[slot].known) {
-            slots_[slot].value = (this->*read)(slot);
-            slots_[slot].known = true;
-        }
-        return slots_[slot].value;
+        return slot < slots_.size() && slots_[slot].known ? slots_[slot].value.load()
+                                                          : learn(slot, read);
     }
+    [[gnu::cold]] cl_ulong learn(std::size_t slot, Read read) const;
     cl_ulong read_number(std::size_t slot) const;
     cl_ulong read_version(std::size_t slot) const;
     cl_ulong read_item_size(std::size_t slot) const;

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/support/span_index.hpp"
 #include "tracer/hazards/contents.hpp"
-#include "tracer/hazards/span_index.hpp"
 #include "tracer/hazards/timeline.hpp"
 
 namespace clshim::hazards {

@@ -8,8 +8,7 @@
 namespace clshim::hazards {
 namespace {
 
-[[gnu::cold, gnu::noinline]] void report_released(const Command& launch, std::size_t index,
-                                                  const Object* object, bool exists) {
+void report_released(const Command& launch, std::size_t index, const Object* object, bool exists) {
     const Kernel& kernel = *launch.kernel;
     const Argument& argument = kernel.arguments[index];
     const std::string name = argument.name.text();
@@ -46,7 +45,7 @@ namespace {
 
 } // namespace
 
-bool check_arguments(const Command& launch) {
+[[gnu::noinline]] bool check_released_arguments(const Command& launch) {
     bool all_exist = true;
     const auto& arguments = launch.kernel->arguments;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -57,13 +56,16 @@ bool check_arguments(const Command& launch) {
         report_released(launch, i, object, exists);
         all_exist = all_exist && exists;
     }
+    return all_exist;
+}
+
+void check_argument_flags(const Command& launch) {
     for (const Access& access : launch.accesses) {
         if (access.writes == Use::yes && (access.mem->flags & CL_MEM_READ_ONLY) != 0)
             report_wrong_way(launch, access, true);
         if (access.reads == Use::yes && (access.mem->flags & CL_MEM_WRITE_ONLY) != 0)
             report_wrong_way(launch, access, false);
     }
-    return all_exist;
 }
 
 } // namespace clshim::hazards

@@ -90,13 +90,15 @@ void describe_launch(Command& command, Kernel& kernel) {
     for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
         const Argument& argument = kernel.arguments[i];
         const auto* parameter = kernel.info != nullptr ? &kernel.info->parameters[i] : nullptr;
+        Object* object = argument.name.code != 0 ? argument.object() : nullptr;
+        if (argument.name.code != 0 && (object == nullptr || object->references == 0))
+            command.uses_released = true;
         if (argument.given == Argument::Given::svm_pointer) {
             if (!is_shared_memory(*kernel.context, argument.word)) command.writes_anywhere = true;
         } else if (parameter == nullptr) {
-            add_access(command, argument.object(), Use::maybe, Use::maybe);
+            add_access(command, object, Use::maybe, Use::maybe);
         } else if (parameter->takes == Takes::buffer || parameter->takes == Takes::image) {
-            if (Access* access =
-                    add_access(command, argument.object(), parameter->reads, parameter->writes))
+            if (Access* access = add_access(command, object, parameter->reads, parameter->writes))
                 access->parameter = parameter;
         } else if (parameter->takes == Takes::value) {
             Word value = 0;

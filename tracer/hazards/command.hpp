@@ -40,6 +40,7 @@ struct Command {
     bool writes_anywhere = false;  // To host memory that it does not name.
     bool host_may_write = false;   // To what a map gives it.
     bool uses_host_buffer = false; // One of its objects has CL_MEM_USE_HOST_PTR.
+    bool uses_released = false;    // The program has no reference to one of its arguments.
     // A copy's source comes first. Most commands have few, and then allocate nothing.
     fmt::basic_memory_buffer<Access, 16> accesses;
     std::optional<Area> host_source;

@@ -20,14 +20,19 @@ bool is_live(const Object* object) { return object != nullptr && !object->destro
 
 // False if the command must not reach the stub device.
 bool check_before_driver(Command& command, const Invocation& call) {
-    if (command.kernel != nullptr && !check_arguments(command) && call.enforced()) return false;
-    if (command.uses_host_buffer) check_host_buffers(command);
+    if (command.kernel != nullptr) check_argument_flags(command);
+    if (command.uses_released) [[unlikely]] {
+        if (!check_released_arguments(command) && call.enforced()) return false;
+    }
+    if (command.uses_host_buffer) [[unlikely]]
+        check_host_buffers(command);
     const auto check_host_side = [&](std::optional<Area>& area) {
         if (area && !check_host_area(call, *area)) area.reset();
     };
     check_host_side(command.host_source);
     check_host_side(command.host_target);
-    if (!deep_checks) return true;
+    if (!deep_checks) [[likely]]
+        return true;
     check_watched_frames(call);
     find_frames(command);
     if (command.kind == Command::Kind::unmap) check_read_map(command);
@@ -59,7 +64,7 @@ void refuse_released_arguments(Invocation& call) {
     if (!call.handles_known || !call.enforced()) return call.proceed();
     Command launch(call);
     launch.kernel = static_cast<Kernel*>(call.objects[1]);
-    check_arguments(launch) ? call.proceed() : call.fail(CL_INVALID_KERNEL_ARGS);
+    check_released_arguments(launch) ? call.proceed() : call.fail(CL_INVALID_KERNEL_ARGS);
 }
 
 void follow_finish(const api::Finish& args, Invocation& call) {

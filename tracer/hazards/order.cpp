@@ -54,8 +54,10 @@ void place(Command& command, QueueOrder& queue, Clock& clock) {
     follow_maps(command);
     follow_order(command, clock, stamp);
     follow_contents(command);
-    if (command.uses_host_buffer) follow_host_buffers(command);
-    if (deep_checks) watch_command(command, stamp);
+    if (command.uses_host_buffer) [[unlikely]]
+        follow_host_buffers(command);
+    if (deep_checks) [[unlikely]]
+        watch_command(command, stamp);
     clock.add(stamp);
 }
 
