@@ -165,6 +165,22 @@ void gated() {
     std::printf("command %#x, timed %d\n", type, end != 0);
 }
 
+// The second launch must not wait for the first one's gate, which opens only after it.
+void overtaking() {
+    cl_command_queue unordered =
+        clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr);
+    const std::array gates{clCreateUserEvent(context, nullptr),
+                           clCreateUserEvent(context, nullptr)};
+    const std::array sums{buffer(counting()), buffer(counting(7))};
+    std::array<cl_event, 2> done{};
+    for (const int i : {0, 1}) Launch{"add", count, unordered, gates[i], &done[i]}(sums[i], i + 1);
+    for (const int i : {1, 0}) {
+        check(clSetUserEventStatus(gates[i], CL_COMPLETE));
+        check(clWaitForEvents(1, &done[i]));
+        show("overtaking", sums[i]);
+    }
+}
+
 // A launch that the driver refuses must leave nothing in the queue that waits for its gate.
 void refused() {
     cl_event gate = clCreateUserEvent(context, nullptr);
@@ -364,6 +380,7 @@ int main(int argc, char** argv) {
         {"plain", plain},
         {"killed", killed},
         {"gated", gated},
+        {"overtaking", overtaking},
         {"refused", refused},
         {"halves", [] { halves(nullptr); }},
         {"gated-halves", [] { halves(clCreateUserEvent(context, nullptr)); }},

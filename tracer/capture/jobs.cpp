@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/support/output.hpp"
+#include "tracer/capture/gates.hpp"
 
 namespace clshim::capture {
 namespace {
@@ -61,7 +62,10 @@ private:
         put_back(queue, std::move(unfinished));
     }
 
-    bool is_full() const { return weight_ > snapshot_budget || count_ > most_jobs; }
+    // Their number alone is no reason to wait for what a user event may be holding up.
+    bool is_full() const {
+        return weight_ > snapshot_budget || (count_ > most_jobs && !may_be_gated(newest_gate()));
+    }
 
     bool try_finish(std::unique_ptr<Job>& job) {
         const cl_int status = job->status();
@@ -170,23 +174,23 @@ cl_int event_status(const Platform& platform, cl_event event) {
 }
 
 void Job::step_aside(const Queue& program_queue) {
-    if (platform_.driver[index_of(api::EnqueueMarkerWithWaitList::id)] == nullptr) return;
     cl_context context = real_handle(*program_queue.context);
     HeldQueue aside(platform_,
                     call_driver<api::CreateCommandQueue>(
                         platform_, context, real_handle(*program_queue.device), 0, nullptr));
-    // Without a wait list, the marker would wait for all of an out-of-order queue.
-    const HeldEvent done(platform_, call_driver<api::CreateUserEvent>(platform_, context, nullptr));
-    cl_event nothing = done.get();
-    cl_event marker = nullptr;
-    if (aside.get() == nullptr || nothing == nullptr ||
-        call_driver<api::SetUserEventStatus>(platform_, nothing, CL_COMPLETE) != CL_SUCCESS ||
-        call_driver<api::EnqueueMarkerWithWaitList>(platform_, queue(), 1, &nothing, &marker) !=
-            CL_SUCCESS)
+    // A copy of one byte keeps the place. PoCL's markers wait for all of an out-of-order queue,
+    // whatever their wait list.
+    cl_mem scratch =
+        call_driver<api::CreateBuffer>(platform_, context, CL_MEM_READ_WRITE, 2, nullptr, nullptr);
+    copies_.emplace_back(platform_, scratch);
+    cl_event place = nullptr;
+    if (aside.get() == nullptr || scratch == nullptr ||
+        call_driver<api::EnqueueCopyBuffer>(platform_, queue(), scratch, scratch, 0, 1, 1, 0,
+                                            nullptr, &place) != CL_SUCCESS)
         return;
     call_driver<api::Flush>(platform_, queue());
-    marker_ = {platform_, marker};
-    wait_list_.push_back(marker);
+    place_ = {platform_, place};
+    wait_list_.push_back(place);
     other_queue_ = std::exchange(queue_, std::move(aside));
 }
 

@@ -71,7 +71,7 @@ protected:
 private:
     HeldQueue queue_;
     HeldQueue other_queue_;
-    HeldEvent marker_;
+    HeldEvent place_;
     std::vector<cl_event> wait_list_;
     std::vector<HeldEvent> events_;
     std::vector<HeldMem> copies_;
