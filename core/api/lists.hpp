@@ -22,6 +22,11 @@ inline std::size_t written_length(const Signature& signature, const Param& param
     return std::min(capacity, narrow ? *from_word<cl_uint*>(count) : *from_word<size_t*>(count));
 }
 
+// Since OpenCL 2.1 a launch may have no work-items. It then only takes its turn in the queue.
+inline bool is_empty_range(const std::size_t* global_size, cl_uint dimensions) {
+    return global_size == nullptr || std::ranges::count(std::span(global_size, dimensions), 0) != 0;
+}
+
 // No real list is longer. One that seems to be has lost its terminator.
 inline constexpr std::size_t max_list_length = 256;
 

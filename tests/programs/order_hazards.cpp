@@ -130,6 +130,15 @@ void kernel_output_read() {
     OK(clFinish(other));
 }
 
+void empty_launch() {
+    const Buffer in = new_buffer(bytes), out = new_buffer(bytes);
+    const Queue other = new_queue();
+    const Kernel kernel = copier(in, out);
+    launch(other, kernel, 0, bug() ? bytes : 0);
+    read(queue, out);
+    OK(clFinish(other));
+}
+
 void two_kernels(cl_mem middle, std::size_t second_offset, bool finish) {
     const Buffer in = new_buffer(bytes), out = create();
     const Queue other = new_queue();
@@ -246,6 +255,7 @@ int main(int argc, char** argv) {
                         SCENARIO(interleaved_rows),
                         SCENARIO(user_event_after_finish),
                         SCENARIO(kernel_output_read),
+                        SCENARIO(empty_launch),
                         SCENARIO(consumer_before_producer),
                         SCENARIO(kernels_on_halves),
                         SCENARIO(finish_behind_user_event),

@@ -54,6 +54,7 @@ const std::vector<Hazard> hazards{
     {of_order, "interleaved_rows", "unordered-commands", "rows within"},
     {of_order, "user_event_after_finish", "unordered-commands", "clEnqueueCopyBuffer"},
     {of_order, "kernel_output_read", "unordered-commands", "somewhere in"},
+    {of_order, "empty_launch", "unordered-commands", "somewhere in"},
     {of_order, "consumer_before_producer", "unordered-commands", "kernel \"k\""},
     {of_order, "kernels_on_halves", "unordered-kernels", "kernel \"k\""},
     {of_order, "finish_behind_user_event", "endless-wait", "clFinish"},

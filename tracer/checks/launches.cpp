@@ -1,4 +1,5 @@
 // Launching kernels.
+#include "core/api/lists.hpp"
 #include "core/model/kernel_info.hpp"
 #include "core/model/registry.hpp"
 #include "core/model/vendor.hpp"
@@ -121,8 +122,7 @@ bool check_dimensions(Verdict& v, const Launch& launch) {
 }
 
 bool is_empty(const Launch& launch) {
-    return launch.global == nullptr ||
-           std::ranges::count(launch.global, launch.global + launch.dimensions, 0) != 0;
+    return api::is_empty_range(launch.global, launch.dimensions);
 }
 
 bool refuse_empty_range(Verdict& v, const Launch& launch) {

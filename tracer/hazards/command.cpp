@@ -109,8 +109,13 @@ void describe_launch(Command& command, Kernel& kernel) {
 }
 
 void describe_range(Command& command, const api::EnqueueNDRangeKernel& args) {
-    if (args.global_work_offset == nullptr || args.work_dim > 3) return;
-    for (cl_uint i = 0; i < args.work_dim; ++i) select_by(command, args.global_work_offset[i]);
+    if (args.work_dim > 3) return;
+    if (api::is_empty_range(args.global_work_size, args.work_dim)) {
+        command.accesses.clear();
+        command.writes_anywhere = command.uses_host_buffer = false;
+    }
+    for (cl_uint i = 0; args.global_work_offset != nullptr && i < args.work_dim; ++i)
+        select_by(command, args.global_work_offset[i]);
 }
 
 void describe_other(Command& command, const Invocation& call) {
@@ -132,11 +137,11 @@ void describe(Command& command, const Invocation& call) {
     command.joins = command.fences = !command.queue->out_of_order();
     switch (call.signature.behaves_as) {
     case clEnqueueNDRangeKernel:
-        describe_range(command, call.as<api::EnqueueNDRangeKernel>());
-        [[fallthrough]];
     case clEnqueueTask:
         if (call.objects[1] != nullptr && !call.objects[1]->destroyed)
             describe_launch(command, static_cast<Kernel&>(*call.objects[1]));
+        if (call.signature.behaves_as == clEnqueueNDRangeKernel)
+            describe_range(command, call.as<api::EnqueueNDRangeKernel>());
         return;
     case clEnqueueBarrier:
     case clEnqueueBarrierWithWaitList:
