@@ -69,8 +69,8 @@ cl_int copy_state(const Kernel& kernel, cl_kernel to) {
 // A kernel for each launch, since threads may launch one at the same time.
 template <class Call>
 void launch_own_build(const Call& args, Invocation& call) {
-    Program& program = *args.kernel->program();
-    const Build* build = program.build_for(args.command_queue->device.get());
+    const Program& program = *args.kernel->program();
+    const Build* build = program.build_used_by(args.command_queue->device.get());
     cl_program kept = build != nullptr ? kept_build(program, *build) : nullptr;
     if (kept == nullptr) return call.proceed();
     cl_kernel real = call_driver<api::CreateKernel>(

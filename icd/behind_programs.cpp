@@ -133,13 +133,11 @@ void note_outcome(Invocation& call, Program& program, Word real,
 
 // Those of the call's devices for which the front end accepted the program.
 template <class Call>
-std::vector<Ref<Device>> accepted_devices(const Call& args, const Program& program) {
-    const auto listed = listed_devices(args.device_list, args.num_devices);
+std::vector<Ref<Device>> accepted_devices(const Call& args, Program& program) {
     std::vector<Ref<Device>> accepted;
-    for (const Build& build : program.builds) {
-        if (build.status == CL_BUILD_SUCCESS &&
-            (listed.empty() || std::ranges::count(listed, build.device) > 0))
-            accepted.push_back(build.device);
+    for (const Build* build :
+         program.builds_for(listed_devices(args.device_list, args.num_devices))) {
+        if (build->status == CL_BUILD_SUCCESS) accepted.push_back(build->device);
     }
     return accepted;
 }

@@ -27,8 +27,31 @@ Build* Program::build_for(const Device* device) {
     for (Build& build : builds) {
         if (build.device.get() == device) return &build;
     }
-    // A program that is built for a device runs on its sub-devices too.
     return device != nullptr && device->parent ? build_for(device->parent_device()) : nullptr;
+}
+
+const Build* Program::build_used_by(const Device* device) const {
+    const Build* nearest = nullptr;
+    for (; device != nullptr; device = device->parent_device()) {
+        for (const Build& build : builds) {
+            if (build.device.get() != device) continue;
+            if (build.built || build.module) return &build;
+            if (nearest == nullptr) nearest = &build;
+        }
+    }
+    return nearest;
+}
+
+std::vector<Build*> Program::builds_for(std::span<const Ref<Device>> listed) {
+    std::vector<Build*> chosen;
+    for (Build& build : builds) {
+        const auto names_it = [&](const Ref<Device>& device) {
+            const Build* own = build_for(device.get());
+            return own != nullptr ? own == &build : stands_for(*device, *build.device);
+        };
+        if (listed.empty() || std::ranges::any_of(listed, names_it)) chosen.push_back(&build);
+    }
+    return chosen;
 }
 
 std::shared_ptr<const frontend::Module> Program::executable() const {

@@ -39,6 +39,18 @@ struct Device : ObjectOf<api::Kind::device, Label::device, cl_device_id> {
     Device* parent_device() const { return static_cast<Device*>(parent.get()); }
 };
 
+inline bool is_part_of(const Device* part, const Device& whole) {
+    while (part != nullptr && part != &whole) part = part->parent_device();
+    return part != nullptr;
+}
+
+// Whether `device` may be named where `member` was. A sub-device stands for its parent, and PoCL
+// also answers queries about a sub-device's context and programs with the parent.
+inline bool stands_for(const Device& device, const Device& member) {
+    return is_part_of(&device, member) ||
+           (device.route != Route::stub && is_part_of(&member, device));
+}
+
 struct SvmAllocation {
     std::size_t size;
     cl_svm_mem_flags flags;
@@ -126,7 +138,12 @@ struct Program : ObjectOf<api::Kind::program, Label::program, cl_program> {
     std::vector<Build> builds; // The builds' members change.
     std::atomic<cl_uint> kernels = 0;
 
+    // The device's own or, for a sub-device that the program was not created for, its parent's.
     Build* build_for(const Device* device);
+    // What the device runs and links. A sub-device that has no build of its own uses its parent's.
+    const Build* build_used_by(const Device* device) const;
+    // Those that a call with this list of devices is about.
+    std::vector<Build*> builds_for(std::span<const Ref<Device>> listed);
     // That of the first device for which one has been built; null if there is none.
     std::shared_ptr<const frontend::Module> executable() const;
     void let_go() override;

@@ -1,10 +1,8 @@
 // Building, compiling and linking in the model. The front end runs before the driver, because a
 // driver may call back, and the program create kernels, before the call returns.
-#include <algorithm>
-
+#include "core/pipeline/builds.hpp"
 #include "core/model/lock.hpp"
 #include "core/model/registry.hpp"
-#include "core/pipeline/builds.hpp"
 #include "core/pipeline/tracking.hpp"
 
 namespace clshim {
@@ -17,10 +15,9 @@ using Translate = std::function<frontend::Outcome(const Build& build, std::strin
 template <class Call>
 void run_front_end(const Call& args, Invocation& call, Program& program,
                    const Translate& translate) {
-    const auto chosen = listed_devices(args.device_list, args.num_devices);
     const std::string_view options = args.options != nullptr ? args.options : "";
-    for (Build& build : program.builds) {
-        if (!chosen.empty() && std::ranges::count(chosen, build.device) == 0) continue;
+    for (Build* chosen : program.builds_for(listed_devices(args.device_list, args.num_devices))) {
+        Build& build = *chosen;
         {
             const ModelLock lock;
             build.status = CL_BUILD_IN_PROGRESS;
@@ -68,8 +65,8 @@ Modules modules_for(const Device& device, std::span<const cl_program> programs) 
     const ModelLock lock;
     Modules modules;
     for (cl_program handle : programs) {
-        Program* program = find<Program>(handle);
-        const Build* build = program != nullptr ? program->build_for(&device) : nullptr;
+        const Program* program = find<Program>(handle);
+        const Build* build = program != nullptr ? program->build_used_by(&device) : nullptr;
         if (build == nullptr || !build->module) return {};
         modules.push_back(build->module);
     }

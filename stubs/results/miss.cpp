@@ -167,7 +167,7 @@ private:
         const auto text = capture_.get<results::ProgramText>(results::Record::program, id);
         std::string options;
         if (const ModelLock lock;
-            const Build* build = program.build_for(wanted_.original.queue->device.get()))
+            const Build* build = program.build_used_by(wanted_.original.queue->device.get()))
             options = results::meaningful_options(build->options);
         if (options != text.options)
             return changed("the list of build options", quoted_text(options),

@@ -26,7 +26,7 @@ constinit Replay* replay = nullptr;
 
 std::string digest_for(const Kernel& kernel, const Device& device) {
     const ModelLock lock;
-    const Build* build = kernel.program()->build_for(&device);
+    const Build* build = kernel.program()->build_used_by(&device);
     return (build != nullptr && build->module ? build->module : kernel.module)->digest;
 }
 

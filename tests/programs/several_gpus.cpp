@@ -191,6 +191,23 @@ void sub_device() {
     OK(clReleaseDevice(device));
 }
 
+// A sub-device runs what was built for its parent. With "alone" the context lacks the parent, and
+// the build is for the devices that the context gives: on PoCL, that parent all the same.
+void parents_build() {
+    const std::array<cl_device_partition_property, 4> scheme{CL_DEVICE_PARTITION_BY_COUNTS, 1};
+    client::close();
+    std::array devices{device, device};
+    OK(clCreateSubDevices(device, scheme.data(), 1, devices.data(), nullptr));
+    const bool alone = std::strcmp(argument, "alone") == 0;
+    context = clCreateContext(nullptr, alone ? 1 : 2, devices.data(), nullptr, nullptr, nullptr);
+    queue = clCreateCommandQueue(context, devices[0], 0, nullptr);
+    if (alone) device = ask<cl_device_id>(clGetContextInfo, context, CL_CONTEXT_DEVICES);
+    cl_program program = new_program(writes_value);
+    OK(clBuildProgram(program, 1, &device, "-DVALUE=7", nullptr, nullptr));
+    std::printf("%d", result_of(program));
+    OK(clReleaseDevice(devices[0]));
+}
+
 // Mistakes that NVIDIA's driver lets through.
 void tolerated() {
     cl_mem buffer = new_buffer(4096);
@@ -226,5 +243,6 @@ int main(int argc, char** argv) {
                         {"build", build_source},
                         {"2.0", build_as_2_0},
                         {"sub-device", sub_device},
+                        {"parents-build", parents_build},
                         {"tolerated", tolerated}});
 }

@@ -133,6 +133,20 @@ TEST_F(BehindProfile, ASubDeviceRunsKernels) {
     EXPECT_EQ(on({"generic-cpu"}, {client, "sub-device"}).out, "1 7\n");
 }
 
+TEST_F(BehindProfile, ASubDeviceRunsItsParentsBuildAsOnTheMockAndOverPocl) {
+    const Words mock{"mock", "--device", "generic-cpu"};
+    for (const char* context : {"beside", "alone"}) {
+        for (const auto& [verb, result] : {std::pair{mock + Words{"--driver", "pocl"}, "7"},
+                                           {mock, "0"},
+                                           {{"trace", "--log", "off"}, "7"}}) {
+            const Outcome outcome =
+                clshim(verb + Words{"--strict", "--", client, "parents-build", context});
+            EXPECT_EQ(outcome.exit_code, 0) << outcome;
+            EXPECT_EQ(outcome.out, result);
+        }
+    }
+}
+
 TEST_F(BehindProfile, ToleratedMistakesSucceedOrFailSafely) {
     EXPECT_THAT(on_h200({client, "tolerated"}).err, HasSubstr("[sub-buffer-bounds]"));
 }

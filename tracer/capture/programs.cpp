@@ -39,11 +39,10 @@ void note_source(const Call& args, std::span<const frontend::Header> headers) {
         }))
         drain_jobs();
     if (program.from != Program::From::source) return;
-    const auto chosen = listed_devices(args.device_list, args.num_devices);
-    for (const Build& build : program.builds) {
-        if (!chosen.empty() && std::ranges::count(chosen, build.device) == 0) continue;
+    for (const Build* build :
+         program.builds_for(listed_devices(args.device_list, args.num_devices))) {
         std::string digest;
-        if (const ModelLock lock; build.module) digest = build.module->digest;
+        if (const ModelLock lock; build->module) digest = build->module->digest;
         if (digest.empty())
             digest = frontend::source_digest(program.source, options_of(args), headers);
         store([&](Batch& batch) {
@@ -54,7 +53,7 @@ void note_source(const Call& args, std::span<const frontend::Header> headers) {
                 batch.add_content(frontend::without_unused_tail(program.source))};
             batch.add(Record::program, id, results::encoded(text));
         });
-        set_digest(program, build.device.get(), digest);
+        set_digest(program, build->device.get(), digest);
     }
 }
 
@@ -141,7 +140,7 @@ void note_kernel_answer(const api::GetKernelWorkGroupInfo& args, Invocation& /*c
 
 std::string program_digest(Program& program, const Device& device) {
     const ModelLock lock;
-    const Build* build = program.build_for(&device);
+    const Build* build = program.build_used_by(&device);
     return build != nullptr ? program.attach<ProgramDigests>().by_device[build->device.get()] : "";
 }
 

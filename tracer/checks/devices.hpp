@@ -46,16 +46,4 @@ inline bool is_version_2(const Device& device) {
     return is_at_least(device, 2, 0) && !is_at_least(device, 3, 0);
 }
 
-inline bool is_part_of(const Device* part, const Device& whole) {
-    while (part != nullptr && part != &whole) part = part->parent_device();
-    return part != nullptr;
-}
-
-// Whether `device` may be named where `member` was. A sub-device stands for its parent, and PoCL
-// also answers queries about a sub-device's context and programs with the parent.
-inline bool stands_for(const Device& device, const Device& member) {
-    return is_part_of(&device, member) ||
-           (device.route != Route::stub && is_part_of(&member, device));
-}
-
 } // namespace clshim::checks

@@ -133,11 +133,10 @@ bool check_translation(const Call& args, Verdict& v) {
             "release its kernels first, or create a second program from the same source",
             program.label(), kernels, kernels == 1 ? "" : "s");
     }
-    for (const Build& build : program.builds) {
-        const bool chosen = listed.empty() || std::ranges::count(listed, build.device) != 0;
-        if (chosen && program.from != From::binary &&
-            build.device->info->number(CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
-            return refuse_missing_feature(v, *build.device,
+    for (const Build* build : args.program->builds_for(listed)) {
+        if (program.from != From::binary &&
+            build->device->info->number(CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+            return refuse_missing_feature(v, *build->device,
                                           "no compiler (CL_DEVICE_COMPILER_AVAILABLE)",
                                           CL_COMPILER_NOT_AVAILABLE);
         }
@@ -171,6 +170,8 @@ bool check_compile(const api::CompileProgram& args, Verdict& v) {
 }
 
 const Build* build_on(const Program& program, const Device& device) {
+    const ModelLock lock;
+    if (const Build* used = program.build_used_by(&device)) return used;
     const auto found = std::ranges::find_if(
         program.builds, [&](const Build& build) { return stands_for(device, *build.device); });
     return found != program.builds.end() ? &*found : nullptr;
