@@ -181,6 +181,22 @@ void overtaking() {
     }
 }
 
+// The failure overtakes the capture's own commands, whose events and memory have to outlast it.
+void cancelled() {
+    cl_event held = clCreateUserEvent(context, nullptr);
+    cl_event gate = clCreateUserEvent(context, nullptr);
+    cl_event done = nullptr;
+    cl_mem sum = buffer(counting());
+    check(clEnqueueMarkerWithWaitList(queue, 1, &held, nullptr));
+    Launch{"add", count, queue, gate, &done}(sum, 2);
+    check(clSetUserEventStatus(gate, -1));
+    std::printf("%d\n", clWaitForEvents(1, &done));
+    check(clSetUserEventStatus(held, CL_COMPLETE));
+    clFinish(queue);
+    Launch{"add"}(sum, 1);
+    show("cancelled", sum);
+}
+
 // A launch that the driver refuses must leave nothing in the queue that waits for its gate.
 void refused() {
     cl_event gate = clCreateUserEvent(context, nullptr);
@@ -381,6 +397,7 @@ int main(int argc, char** argv) {
         {"killed", killed},
         {"gated", gated},
         {"overtaking", overtaking},
+        {"cancelled", cancelled},
         {"refused", refused},
         {"halves", [] { halves(nullptr); }},
         {"gated-halves", [] { halves(clCreateUserEvent(context, nullptr)); }},

@@ -59,7 +59,8 @@ TEST_P(EachCase, GivesWhatTheDriverGivesAlone) {
 // The others leave bytes unwritten, which are defined only under clshim.
 INSTANTIATE_TEST_SUITE_P(Results, EachCase,
                          testing::Values("gated", "threads", "aliases", "images", "svm", "cached",
-                                         "rebuilt", "limits", "refused", "halves", "overtaking"));
+                                         "rebuilt", "limits", "refused", "halves", "overtaking",
+                                         "cancelled"));
 
 TEST_F(Results, BytesThatNothingWroteDoNotSpoilAMatch) {
     const Words command = cases({"storage", "padding", "linked"});

@@ -200,6 +200,16 @@ void Job::step_back() {
     std::swap(queue_, other_queue_);
 }
 
+cl_int Job::status() const {
+    const cl_int last = event_status(platform_, last_event());
+    if (last >= CL_COMPLETE) return last;
+    // A failure can overtake earlier commands, which still use the job's memory.
+    const auto under_way = [this](const HeldEvent& event) {
+        return event.get() != nullptr && event_status(platform_, event.get()) > CL_COMPLETE;
+    };
+    return under_way(place_) || std::ranges::any_of(events_, under_way) ? CL_QUEUED : last;
+}
+
 void Job::wait() {
     if (std::exchange(waited_, true)) return;
     call_driver<api::Flush>(platform_, queue());

@@ -56,8 +56,8 @@ public:
     // The memory that it ties up.
     std::size_t weight() const { return weight_; }
 
-    // The execution status of the last command.
-    cl_int status() const { return event_status(platform_, last_event()); }
+    // The execution status of the last command, once none of the others is under way.
+    cl_int status() const;
     // Gives up after a while, since the commands may wait for what this thread does later.
     void wait();
     // Once every command has completed.
