@@ -36,7 +36,8 @@ find_package(benchmark REQUIRED)
 clshim_client(bench/one_kernel.c)
 clshim_client(bench/workloads.cpp)
 target_link_libraries(workloads PRIVATE benchmark::benchmark)
-target_compile_options(workloads PRIVATE -O2)
+target_sources(workloads PRIVATE bench/wide.cpp bench/wrapped.cpp)
+set_source_files_properties(bench/workloads.cpp bench/wide.cpp PROPERTIES COMPILE_OPTIONS -O2)
 clshim_client(misuse/misuse.c)
 
 # Users' builds with a sanitizer. AddressSanitizer and ThreadSanitizer cannot be combined.

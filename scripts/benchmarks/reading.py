@@ -4,13 +4,13 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .runner import Runner
+from .runner import Row, Runner
 
 CALLS = 50_000_000
 CALLS_IN_A_PASS = 4
 
 
-def reading(runner: Runner, _: Path | None) -> Iterator[tuple[str, ...]]:
+def reading(runner: Runner, _: Path | None) -> Iterator[Row]:
     yield ("Reader", "Million calls a second", "Peak memory")
     recorder = runner.clshim("mock", "--check", "off", "-o", str(runner.output))
     runner.run(recorder, "story", "loop", str(CALLS // CALLS_IN_A_PASS))

@@ -18,7 +18,9 @@ class Tool:
     variables: Mapping[str, str] = field(default_factory=dict)
 
 
+Row = tuple[str, ...]
 Times = dict[str, float]
+PATIENCE_SECONDS = 120
 
 
 @dataclass
@@ -37,8 +39,9 @@ class Runner:
     def clshim(self, *arguments: str) -> Tool:
         return Tool((str(self.build / "bin/clshim"), *arguments, "--"))
 
-    def run(self, tool: Tool, program: str, *arguments: str, cold: bool = False) -> float:
-        """Returns the seconds that the whole process took."""
+    def run(self, tool: Tool, program: str, *arguments: str, cold: bool = False,
+            check: bool = True) -> float:
+        """Returns the seconds that the whole process took. `program` may be a whole path."""
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.mkdir()
         variables = {**os.environ, **self.driver_variables, **tool.variables}
@@ -46,20 +49,26 @@ class Runner:
         variables["XDG_CACHE_HOME"] = str(self.output if cold else self.scratch / "cache")
         command = [*tool.prefix, str(self.build / "programs" / program), *arguments]
         start = time.perf_counter()
-        done = subprocess.run(command, env=variables, capture_output=True, check=False)
+        done = subprocess.run(command, env=variables, capture_output=True, check=False,
+                              timeout=PATIENCE_SECONDS)
         seconds = time.perf_counter() - start
-        if done.returncode != 0:
+        if check and done.returncode != 0:
             raise RuntimeError(f"{command} failed:\n{done.stderr.decode(errors='replace')}")
         return seconds
 
     def workloads(self, tool: Tool, pattern: str, cold: bool = False) -> Times:
-        """Nanoseconds for each pass of one thread, by the workload's name."""
+        """Nanoseconds for each pass of one thread, by the workload's name.
+
+        A paired workload also gives the time of its other half, as "direct".
+        """
         results = self.scratch / "results.json"
         self.run(tool, "workloads", f"--benchmark_filter={pattern}", f"--benchmark_out={results}",
                  cold=cold)
         report = json.loads(results.read_text("utf-8"))
         self.device = report["context"]["device"]
-        return {row["name"]: row["real_time"] * row["threads"] for row in report["benchmarks"]}
+        rows = report["benchmarks"]
+        return {**{row["name"]: row["real_time"] * row["threads"] for row in rows},
+                **{"direct": row["direct"] for row in rows if "direct" in row}}
 
     def best(self, tools: Mapping[str, Tool], measure: Callable[[Tool], Times]) -> dict[str, Times]:
         best: dict[str, Times] = {name: {} for name in tools}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .reading import reading
-from .runner import Runner, Tool, mean
+from .runner import Row, Runner, Tool, mean
+from .wide import offline, programs, wide
 
-Row = tuple[str, ...]
 COMPARISON: Row = ("Work", "clshim", "Against", "Its figure", "Ratio")
 CHEAP_CALLS = "^(set_scalar|set_buffer|mem_info)"
 
@@ -15,7 +15,7 @@ def _row(work: str, ours: float, peer: str, theirs: float | None, unit: str) -> 
     if theirs is None:
         return (work, f"{ours:.1f} {unit}", peer, "not given", "")
     return (work, f"{ours:.1f} {unit}", peer, f"{theirs:.1f} {unit}",
-            f"{theirs / max(ours, 0.1):.2f}")
+            f"{theirs / max(ours, 0.1):.3g}")
 
 
 def _intercept(runner: Runner, cliloader: Path | None, name: str,
@@ -67,14 +67,18 @@ def tracing(runner: Runner, cliloader: Path | None) -> Iterator[Row]:
 def launches(runner: Runner, cliloader: Path | None) -> Iterator[Row]:
     yield COMPARISON
     trace = ("trace", "-o", str(runner.output))
+    pairs = [runner.workloads(runner.clshim(*trace), "^paired_launch")
+             for _ in range(runner.rounds)]
+    middle = sorted(pairs, key=lambda pair: mean(pair, "paired") / pair["direct"])[len(pairs) // 2]
+    yield _row("Tiny launch, traced and checked", mean(middle, "paired"),
+               "straight to the driver", middle["direct"], "ns")
+
     times = runner.compare({
         "bare": Tool(),
-        "checked": runner.clshim(*trace),
         "timing": runner.clshim(*trace, "--timing", "--check", "off"),
         **_intercept(runner, cliloader, "peer", "DevicePerformanceTiming"),
     }, "^tiny_launch")
     bare = mean(times["bare"])
-    yield _row("Tiny launch, traced and checked", mean(times["checked"]), "bare", bare, "ns")
     yield _row("Added to it by --timing", mean(times["timing"]) - bare, "Intercept, device timing",
                mean(times["peer"]) - bare if cliloader else None, "ns")
     own = runner.compare({"bare": Tool()}, "^self_timed_launch")["bare"]
@@ -114,26 +118,5 @@ def mock(runner: Runner, _: Path | None) -> Iterator[Row]:
         yield _row(f"256 MiB {name}", mean(large, name) / 1e6, peer, mean(large, peer) / 1e6, "ms")
 
 
-def wide(runner: Runner, _: Path | None) -> Iterator[Row]:
-    """Milliseconds for the large job, and in brackets how many times the small job's that is."""
-    trace = ("trace", "-o", str(runner.output))
-    tools = {
-        "mock": runner.clshim("mock"),
-        "mock, late": runner.clshim("mock", "--schedule", "late"),
-        "mock, deep": runner.clshim("mock", "--check", "deep"),
-        "PoCL, bare": Tool(),
-        "traced": runner.clshim(*trace),
-        "traced, icd": runner.clshim(*trace, "--via", "icd"),
-        "--timing": runner.clshim(*trace, "--timing"),
-        "behind a profile": runner.clshim("mock", "--driver", "pocl"),
-    }
-    yield ("Job", *tools)
-    for job in ("live_buffers", "live_events", "wait_list", "out_of_order", "source_lines",
-                "buffer_megabytes"):
-        times = [runner.workloads(tool, f"^wide/{job}", cold=True) for tool in tools.values()]
-        small, large = times[0]
-        cells = (f"{each[large] / 1e6:.0f} ({each[large] / each[small]:.0f})" for each in times)
-        yield (f"{job.replace('_', ' ')}: {large.split('/')[2]}", *cells)
-
-
-SUITES = {suite.__name__: suite for suite in (tracing, launches, mock, wide, reading)}
+SUITES = {suite.__name__: suite
+          for suite in (tracing, launches, mock, wide, programs, offline, reading)}

@@ -1,45 +1,19 @@
 // What scripts/bench.py times, bare and under each tool. It is an ordinary OpenCL program.
+#include <chrono>
 #include <cstring>
 #include <vector>
 
 #include <benchmark/benchmark.h>
 
-#include "tests/programs/client.hpp"
+#include "tests/bench/job.hpp"
+
+#include <CL/cl_icd.h>
 
 using namespace client;
 
 namespace {
 
-constexpr const char* source =
-    "kernel void k(global int* out, int n) { out[get_global_id(0)] = n; }";
-constexpr std::size_t one = 1;
 constexpr int cheap_calls = 1'000'000;
-
-struct Job {
-    cl_kernel kernel = new_kernel(source);
-    cl_mem buffer = new_buffer(1024);
-    cl_command_queue on = queue;
-
-    Job() {
-        set_buffer();
-        set_scalar(0);
-        launch();
-        OK(clFinish(on));
-    }
-    ~Job() {
-        OK(clReleaseKernel(kernel));
-        OK(clReleaseMemObject(buffer));
-    }
-    void set_buffer() const { OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer)); }
-    void set_scalar(int value) const { OK(clSetKernelArg(kernel, 1, sizeof value, &value)); }
-    void launch(cl_uint waits = 0, const cl_event* list = nullptr,
-                cl_event* event = nullptr) const {
-        OK(clEnqueueNDRangeKernel(on, kernel, 1, nullptr, &one, nullptr, waits, list, event));
-    }
-    void read(void* into) const {
-        OK(clEnqueueReadBuffer(on, buffer, CL_TRUE, 0, 1024, into, 0, nullptr, nullptr));
-    }
-};
 
 void set_scalar(benchmark::State& state) {
     const Job job;
@@ -68,6 +42,28 @@ void tiny_launch(benchmark::State& state) {
     }
 }
 BENCHMARK(tiny_launch)->Iterations(50'000);
+
+// A GPU's launches differ more from one process to the next than a tracer changes them. So batches
+// take turns with batches that go straight to the driver, through the table that its handles point
+// to. The time is that of the first kind, and `direct` that of the second.
+void paired_launch(benchmark::State& state) {
+    const Job job;
+    constexpr int batch = 500;
+    const auto time_batch = [&](decltype(&clEnqueueNDRangeKernel) launch) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int i = 0; i < batch; ++i)
+            OK(launch(queue, job.kernel, 1, nullptr, &one, nullptr, 0, nullptr, nullptr));
+        OK(clFinish(queue));
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start) / batch;
+    };
+    const auto direct = (*reinterpret_cast<cl_icd_dispatch**>(queue))->clEnqueueNDRangeKernel;
+    state.counters["direct"] = {0, benchmark::Counter::kAvgIterations};
+    for ([[maybe_unused]] auto pass : state) {
+        state.SetIterationTime(time_batch(clEnqueueNDRangeKernel).count());
+        state.counters["direct"].value += time_batch(direct).count() * 1e9;
+    }
+}
+BENCHMARK(paired_launch)->Iterations(200)->UseManualTime();
 
 // The least that any tool has to add to tiny_launch in order to time it.
 void self_timed_launch(benchmark::State& state) {
@@ -147,71 +143,6 @@ LARGE(write, clEnqueueWriteBuffer(queue, d.target, CL_TRUE, 0, d.size, d.from.da
 LARGE(copy, clEnqueueCopyBuffer(queue, d.source, d.target, 0, 0, d.size, 0, nullptr, nullptr));
 LARGE(fill, clEnqueueFillBuffer(queue, d.target, &fill_pattern, sizeof fill_pattern, 0, d.size, 0,
                                 nullptr, nullptr));
-
-// Each of the rest does a whole job of the given size, to show how its cost grows.
-
-void live_buffers(std::size_t count) {
-    std::vector<cl_mem> buffers(count);
-    for (cl_mem& buffer : buffers) buffer = new_buffer();
-    for (cl_mem buffer : buffers) OK(clReleaseMemObject(buffer));
-}
-
-void launches_with_events(const Job& job, std::size_t count, bool chained, cl_event gate) {
-    std::vector<cl_event> events(count);
-    for (std::size_t i = 0; i < count; ++i)
-        job.launch(gate != nullptr ? 1 : 0,
-                   gate == nullptr    ? nullptr
-                   : chained && i > 0 ? &events[i - 1]
-                                      : &gate,
-                   &events[i]);
-    OK(clEnqueueBarrierWithWaitList(job.on, count, events.data(), nullptr));
-    if (gate != nullptr) OK(clSetUserEventStatus(gate, CL_COMPLETE));
-    OK(clFinish(job.on));
-    for (cl_event event : events) OK(clReleaseEvent(event));
-    if (gate != nullptr) OK(clReleaseEvent(gate));
-}
-
-void live_events(std::size_t count) { launches_with_events(Job(), count, false, nullptr); }
-
-void wait_list(std::size_t count) {
-    launches_with_events(Job(), count, false, clCreateUserEvent(context, nullptr));
-}
-
-void out_of_order(std::size_t count) {
-    Job job;
-    job.on = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, nullptr);
-    launches_with_events(job, count, true, clCreateUserEvent(context, nullptr));
-    OK(clReleaseCommandQueue(job.on));
-}
-
-void source_lines(std::size_t count) {
-    std::string text = source;
-    for (std::size_t i = 0; i < count; ++i)
-        text += "\nint f" + std::to_string(i) + "(int x) { return x * x + 1; }";
-    OK(clReleaseKernel(new_kernel(text.c_str())));
-}
-
-void buffer_megabytes(std::size_t count) {
-    std::vector<char> host(count << 20);
-    cl_mem buffer = new_buffer(host.size());
-    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, host.size(), host.data(), 0, nullptr,
-                           nullptr));
-    OK(clReleaseMemObject(buffer));
-}
-
-void wide(benchmark::State& state, void (*job)(std::size_t)) {
-    const Job warm_up;
-    for ([[maybe_unused]] auto pass : state) job(static_cast<std::size_t>(state.range(0)));
-}
-
-#define WIDE(job, size)                                                                            \
-    BENCHMARK_CAPTURE(wide, job, job)->Arg((size) / 10)->Arg(size)->Iterations(1)
-WIDE(live_buffers, 1'000'000);
-WIDE(live_events, 1'000'000);
-WIDE(wait_list, 10'000);
-WIDE(out_of_order, 10'000);
-WIDE(source_lines, 50'000);
-WIDE(buffer_megabytes, 1000);
 
 } // namespace
 
