@@ -27,7 +27,7 @@ protected:
     }
     // It takes no room on the disk.
     std::string huge(const std::string& name) const {
-        const std::string path = scratch.write(name, "");
+        std::string path = scratch.write(name, "");
         std::filesystem::resize_file(path, std::size_t{16} << 30);
         return path;
     }
