@@ -169,17 +169,20 @@ bool check_compile(const api::CompileProgram& args, Verdict& v) {
            check_translation(args, v);
 }
 
-const Build* build_on(const Program& program, const Device& device) {
-    const ModelLock lock;
-    if (const Build* used = program.build_used_by(&device)) return used;
+const Build* first_build_near(const Program& program, const Device& device) {
     const auto found = std::ranges::find_if(
         program.builds, [&](const Build& build) { return stands_for(device, *build.device); });
     return found != program.builds.end() ? &*found : nullptr;
 }
 
+// It needs the model's lock, unless the program has kernels and so cannot be built.
+const Build* build_on(const Program& program, const Device& device) {
+    const Build* used = program.build_used_by(&device);
+    return used != nullptr ? used : first_build_near(program, device);
+}
+
 cl_program_binary_type binary_type(const Program& program, const Device& device) {
-    const Build* build = build_on(program, device);
-    if (build == nullptr) return CL_PROGRAM_BINARY_TYPE_NONE;
+    if (first_build_near(program, device) == nullptr) return CL_PROGRAM_BINARY_TYPE_NONE;
     if (program.platform->answers == nullptr) {
         return ask_driver_for<cl_program_binary_type, api::GetProgramBuildInfo>(
                    *program.platform, real_handle(program), real_handle(device),
@@ -187,6 +190,7 @@ cl_program_binary_type binary_type(const Program& program, const Device& device)
             .value_or(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
     }
     const ModelLock lock;
+    const Build* build = build_on(program, device);
     return build->module ? build->module->type : CL_PROGRAM_BINARY_TYPE_NONE;
 }
 
@@ -308,7 +312,7 @@ bool check_built_for(Verdict& verdict, const Program& program, const Device& dev
 }
 
 bool check_program_device(Verdict& verdict, const Program& program, const Device& device) {
-    return !program.described || build_on(program, device) != nullptr ||
+    return !program.described || first_build_near(program, device) != nullptr ||
            verdict.refuse(Charge(device_not_in_program).on(program), "{} is not a device of {}",
                           "use one of CL_PROGRAM_DEVICES", device.label(), program.label());
 }
