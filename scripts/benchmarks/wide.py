@@ -1,4 +1,4 @@
-"""Every feature and way in, on jobs and programs that nothing was tuned to."""
+"""Every feature and way in, on large jobs and real programs."""
 
 import shutil
 from collections.abc import Iterator
@@ -69,7 +69,8 @@ def programs(runner: Runner, _: Path | None) -> Iterator[Row]:
 
 def _seconds(runner: Runner, tool: Tool, command: list[str]) -> float:
     # Without results, a program that checks them fails, after all of its work.
-    return runner.run(tool, *command, cold=True, check="--results" in tool.prefix)
+    computes = "mock" not in tool.prefix or bool({"--results", "--driver"} & set(tool.prefix))
+    return runner.run(tool, *command, cold=True, check=computes)
 
 
 def offline(runner: Runner, _: Path | None) -> Iterator[Row]:
